@@ -1,0 +1,1 @@
+//! Internal to keyvis: the tool registry, the MCP server and the run loop.

@@ -1,0 +1,1 @@
+//! Internal to keyvis: a page and its edits to a scene.

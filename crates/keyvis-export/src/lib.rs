@@ -1,0 +1,1 @@
+//! Internal to keyvis: SVG, Fabric.js, image and video files.

@@ -1,0 +1,1 @@
+//! Internal to keyvis: a styled tree to boxes and lines of glyphs.

@@ -1,0 +1,1 @@
+//! Internal to keyvis: versions, edits and assets on disk.

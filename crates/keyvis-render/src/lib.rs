@@ -1,0 +1,1 @@
+//! Internal to keyvis: a scene and a moment to pixels.

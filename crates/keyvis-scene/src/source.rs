@@ -1,0 +1,28 @@
+//! Everything that a scene is compiled from.
+
+use std::collections::BTreeMap;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{Blob, Size, is_default};
+
+/// A saved scene carries this, so that it can be edited, and compiled again at any moment, without the original files.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Source {
+    /// The page as its author wrote it.
+    pub html: String,
+    /// Wins over the page's own size.
+    #[serde(skip_serializing_if = "is_default")]
+    pub size: Option<Size>,
+    /// Wins over the page's own length.
+    #[serde(skip_serializing_if = "is_default")]
+    pub duration: Option<f32>,
+    /// A CSS selector: only the first element that matches is drawn.
+    #[serde(skip_serializing_if = "is_default")]
+    pub select: Option<String>,
+    /// Images, style sheets and fonts that the page refers to, by path from its folder or by URL.
+    #[serde(skip_serializing_if = "is_default")]
+    pub files: BTreeMap<String, Blob>,
+}

@@ -1,0 +1,1 @@
+//! Internal to keyvis: HTML and CSS to a styled tree.

@@ -1,0 +1,1 @@
+//! Internal to keyvis: checks, parity, goldens and the gate.
