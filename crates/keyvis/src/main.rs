@@ -1,1 +1,52 @@
-fn main() {}
+//! The `keyvis` command. Each subcommand is one file in `cli/`, holding its flags and a `run` method.
+
+mod cli;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// Declares the subcommands, in the order that `--help` lists them.
+macro_rules! commands {
+    ($($name:ident($flags:ty),)*) => {
+        #[derive(Subcommand)]
+        enum Command {
+            $($name(Box<$flags>),)*
+        }
+
+        impl Command {
+            fn run(self) -> cli::Outcome {
+                match self {
+                    $(Self::$name(flags) => flags.run(),)*
+                }
+            }
+        }
+    };
+}
+
+commands! {
+    Completions(cli::manual::Completions),
+    Man(cli::manual::Man),
+}
+
+/// Compiles model-written HTML into an editable scene, and exports SVG, PNG and MP4 with no browser
+#[derive(Parser)]
+#[command(name = "keyvis", version, after_help = AFTER_HELP)]
+struct Keyvis {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const AFTER_HELP: &str = "Examples:
+  keyvis render hero.html -o hero.mp4
+  keyvis help render
+
+Results go to standard output; progress and diagnostics go to standard error.
+Exit status: 0 done, 1 the input or a check failed, 2 wrong usage.";
+
+fn main() -> ExitCode {
+    let Keyvis { command } = Keyvis::parse();
+    // Without the handler an interrupted export still leaves the old file whole, only with a temporary one beside it.
+    let _ = ctrlc::set_handler(|| keyvis_export::abandon_writes_and_exit(cli::INTERRUPTED));
+    command.run().map_or_else(cli::Failure::report, |()| ExitCode::SUCCESS)
+}

@@ -1,0 +1,5 @@
+//! Runs the `keyvis` binary as a person would. One module for each command or topic.
+
+mod support;
+
+mod usage;

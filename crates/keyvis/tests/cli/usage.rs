@@ -1,0 +1,38 @@
+//! What every command has in common.
+
+use crate::support::Sandbox;
+
+#[test]
+fn every_command_shows_an_example() {
+    let sandbox = Sandbox::new();
+    let help = sandbox.run("--help").succeeds().stdout;
+    let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
+    let commands = listed.filter_map(|line| line.split_whitespace().next()).filter(|command| *command != "help");
+    for command in commands.chain(["completions", "man"]) {
+        let help = sandbox.run_args(&[command, "--help"]).succeeds().stdout;
+        let examples = help.split_once("\nExample").unwrap_or_else(|| panic!("{command} has no example")).1;
+        assert!(examples.contains("keyvis"), "{help}");
+    }
+}
+
+#[test]
+fn wrong_usage_exits_with_two() {
+    Sandbox::new().run("rendre").exits(2).says("rendre");
+}
+
+#[test]
+fn completions_and_manual_pages_are_made_from_the_flags() {
+    let sandbox = Sandbox::new();
+    assert!(sandbox.run("completions bash").succeeds().stdout.contains("--output"));
+    assert!(sandbox.run("man").succeeds().stdout.contains(".TH keyvis 1"));
+    sandbox.run("man -o .").succeeds();
+    assert!(sandbox.text("keyvis.1").contains("Exit status"));
+}
+
+#[test]
+fn a_closed_pipe_is_not_an_error() {
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let output = Sandbox::new().command(&["man"]).stdout(writer).output().unwrap();
+    assert_eq!(crate::support::Run::from(output).succeeds().stderr, "");
+}
