@@ -25,6 +25,8 @@ macro_rules! commands {
 }
 
 commands! {
+    Compile(cli::compile::Compile),
+    Inspect(cli::inspect::Inspect),
     Completions(cli::manual::Completions),
     Man(cli::manual::Man),
 }

@@ -1,5 +1,8 @@
 //! The subcommands, and how one of them ends.
 
+pub mod compile;
+pub mod input;
+pub mod inspect;
 pub mod manual;
 pub mod output;
 pub mod values;

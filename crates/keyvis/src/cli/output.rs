@@ -8,7 +8,7 @@ use std::path::Path;
 use keyvis_scene::Diagnostic;
 use serde::Serialize;
 
-use super::Outcome;
+use super::{Failure, Outcome};
 
 /// Prints a result and a line break.
 pub fn line(text: impl Display) -> Outcome {
@@ -33,6 +33,16 @@ pub fn bytes(bytes: &[u8]) -> Outcome {
 /// Writes a whole file, or standard output if `path` is `-`.
 pub fn file(path: &Path, contents: &[u8]) -> Outcome {
     if is_dash(path) { bytes(contents) } else { Ok(keyvis_export::write_file(path, contents)?) }
+}
+
+/// Refuses an output that would replace the input.
+pub fn spare_input(input: &Path, output: &Path) -> Outcome {
+    match (output.canonicalize(), input.canonicalize()) {
+        (Ok(written), Ok(read)) if written == read => {
+            Err(Failure::usage(format!("{} is both the input and the output", output.display()), "choose another name"))
+        }
+        _ => Ok(()),
+    }
 }
 
 /// Tells the person something that is not the result.

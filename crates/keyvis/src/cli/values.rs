@@ -1,5 +1,7 @@
 //! Flag values, as people type them.
 
+use std::path::PathBuf;
+
 /// Milliseconds, from `200`, `200ms` or `0.2s`.
 pub fn time(text: &str) -> Result<f32, String> {
     let lower = text.trim().to_lowercase();
@@ -21,6 +23,11 @@ pub fn length(text: &str) -> Result<f32, String> {
 pub fn scale(text: &str) -> Result<f32, String> {
     let factor = text.trim().trim_end_matches(['x', 'X', '×']).parse::<f32>().ok();
     factor.filter(|factor| factor.is_finite() && *factor > 0.0).ok_or_else(|| "write a scale as 2 or 0.5".to_owned())
+}
+
+/// A folder that exists.
+pub fn folder(text: &str) -> Result<PathBuf, String> {
+    Some(PathBuf::from(text)).filter(|path| path.is_dir()).ok_or_else(|| "there is no such folder".to_owned())
 }
 
 #[cfg(test)]
