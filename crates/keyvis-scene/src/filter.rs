@@ -86,7 +86,7 @@ impl Filter {
 
     /// Mixes two lists as CSS does, padding the shorter with filters that do nothing. `None` if their kinds differ.
     pub fn mix_lists(from: &[Self], to: &[Self], progress: f32) -> Option<Vec<Self>> {
-        let pair = |index| match (from.get(index), to.get(index)) {
+        let pair = |index: usize| match (from.get(index), to.get(index)) {
             (Some(a), Some(b)) => a.mix(b, progress),
             (Some(a), None) => a.mix(&a.neutral()?, progress),
             (None, b) => b?.neutral()?.mix(b?, progress),

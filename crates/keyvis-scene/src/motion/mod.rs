@@ -77,6 +77,8 @@ pub struct Track {
 #[serde(rename_all = "snake_case")]
 pub enum TrackOrigin {
     Preset(String),
+    /// A preset that leaves the still behind, such as an exit or a camera move. A settled scene does not apply it.
+    Exit(String),
     /// A CSS `@keyframes` rule.
     Keyframes(String),
     /// Keyframes set one by one.
@@ -159,6 +161,9 @@ impl Value {
 impl Track {
     /// The index of the keyframe being left, and the eased progress to the next. `None` while the track has no effect.
     pub fn interval(&self, moment: Moment) -> Option<(usize, f32)> {
+        if moment == Moment::Settled && matches!(self.origin, TrackOrigin::Exit(_)) {
+            return None;
+        }
         let Phase { progress, before } = self.timing.phase(moment)?;
         let last_start = self.keyframes.len().checked_sub(2)?;
         let index =
@@ -192,7 +197,8 @@ pub struct Pose {
 }
 
 impl Motion {
-    pub(crate) fn apply(&self, mut pose: Pose, moment: Moment) -> Pose {
+    /// `pose` with the tracks applied.
+    pub fn apply(&self, mut pose: Pose, moment: Moment) -> Pose {
         let mut placement = self.rest.clone();
         let mut inset = None;
         for track in &self.tracks {
