@@ -11,8 +11,11 @@
 
 mod asset;
 mod bounds;
+mod brief;
 mod color;
 mod diagnostic;
+mod diff;
+mod edit;
 mod element;
 mod filter;
 mod font;
@@ -23,14 +26,18 @@ mod paint;
 mod path;
 mod scene;
 mod source;
+mod stance;
 mod stored;
 mod text;
 mod transform;
 mod visit;
 
 pub use asset::*;
+pub use brief::*;
 pub use color::*;
 pub use diagnostic::*;
+pub use diff::*;
+pub use edit::*;
 pub use element::*;
 pub use filter::*;
 pub use font::*;
@@ -41,6 +48,7 @@ pub use paint::*;
 pub use path::*;
 pub use scene::*;
 pub use source::*;
+pub use stance::*;
 pub use stored::*;
 pub use text::*;
 pub use transform::*;

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Blob, Size, is_default};
+use crate::{Blob, Brief, Edit, Size, Stance, is_default};
 
 /// A saved scene carries this, so that it can be edited, and compiled again at any moment, without the original files.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -25,4 +25,16 @@ pub struct Source {
     /// Images, style sheets and fonts that the page refers to, by path from its folder or by URL.
     #[serde(skip_serializing_if = "is_default")]
     pub files: BTreeMap<String, Blob>,
+    /// Restyles the page through what it states, before the edits.
+    #[serde(skip_serializing_if = "is_default")]
+    pub brief: Brief,
+    /// Stances that the brief and the edits may name, beside the built-in ones.
+    #[serde(skip_serializing_if = "is_default")]
+    pub stances: Vec<Stance>,
+    /// Oldest first. One that no longer applies is skipped with a warning.
+    #[serde(skip_serializing_if = "is_default")]
+    pub edits: Vec<Edit>,
+    /// Nothing travels or loops; entrances only fade.
+    #[serde(skip_serializing_if = "is_default")]
+    pub reduced_motion: bool,
 }
