@@ -38,3 +38,27 @@ pub struct Source {
     #[serde(skip_serializing_if = "is_default")]
     pub reduced_motion: bool,
 }
+
+impl Source {
+    /// Takes `stances` in place of those with the same ids.
+    pub fn add_stances(&mut self, stances: Vec<Stance>) {
+        self.stances.retain(|kept| stances.iter().all(|given| given.id != kept.id));
+        self.stances.extend(stances);
+    }
+
+    /// The brief with the stance and palette that the edits chose: what the design is now meant to be.
+    pub fn edited_brief(&self) -> Brief {
+        let mut brief = self.brief.clone();
+        for edit in &self.edits {
+            match edit {
+                Edit::SetPalette { palette } => brief.palette.extend(palette),
+                Edit::SetStance { stance } => {
+                    brief.stance = Stance::find(stance, &self.stances).ok().map(|stance| stance.id.clone());
+                    brief.palette = self.brief.palette.clone();
+                }
+                _ => {}
+            }
+        }
+        brief
+    }
+}
