@@ -102,6 +102,11 @@ impl Draft {
         Ok((file, Self { _listed: Listed(temporary.to_path_buf()), temporary, target: target.to_owned() }))
     }
 
+    #[cfg(feature = "video")]
+    pub(crate) fn path(&self) -> &Path {
+        &self.temporary
+    }
+
     pub(crate) fn publish(self) -> Result<(), Diagnostic> {
         self.temporary.persist(&self.target).map_err(|failed| unwritable(&self.target, &failed.error))
     }

@@ -7,9 +7,28 @@
 //! - FFmpeg is touched only for video, and without the `video` feature nothing needs a system library.
 
 mod atomic;
+mod export;
 mod fabric;
+mod format;
+mod gif;
+mod options;
+mod png;
+mod reel;
+mod sheet;
+mod still;
 mod svg;
+#[cfg_attr(not(feature = "video"), path = "no_video.rs")]
+mod video;
 
 pub use atomic::{abandon_writes_and_exit, unwritable, write_atomically, write_file};
+pub use export::{Exported, Progress, export, export_with};
 pub use fabric::fabric;
+pub use format::{Container, Format, ImageFormat};
+pub use options::{ExportOptions, FrameRate, Quality, Transition};
+pub use png::encode_png;
+pub use sheet::{contact_sheet, spread_moments};
+pub use still::encode_image;
 pub use svg::{Flattened, SvgOptions, Vectors, svg};
+#[cfg(feature = "video")]
+pub use video::{FFMPEG_LIBRARIES, load_ffmpeg_with};
+pub use video::{decode_video, ffmpeg_version, has_encoder, join};

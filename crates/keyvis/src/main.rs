@@ -25,8 +25,11 @@ macro_rules! commands {
 }
 
 commands! {
+    Render(cli::render::Render),
     Compile(cli::compile::Compile),
     Inspect(cli::inspect::Inspect),
+    Export(cli::export::Export),
+    Join(cli::join::Join),
     Completions(cli::manual::Completions),
     Man(cli::manual::Man),
 }

@@ -1,10 +1,13 @@
 //! The subcommands, and how one of them ends.
 
 pub mod compile;
+pub mod export;
 pub mod input;
 pub mod inspect;
+pub mod join;
 pub mod manual;
 pub mod output;
+pub mod render;
 pub mod values;
 
 use std::path::Path;

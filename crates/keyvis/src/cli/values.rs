@@ -1,5 +1,6 @@
 //! Flag values, as people type them.
 
+use std::ops::Range;
 use std::path::PathBuf;
 
 /// Milliseconds, from `200`, `200ms` or `0.2s`.
@@ -25,6 +26,15 @@ pub fn scale(text: &str) -> Result<f32, String> {
     factor.filter(|factor| factor.is_finite() && *factor > 0.0).ok_or_else(|| "write a scale as 2 or 0.5".to_owned())
 }
 
+/// Frames from `A..B`, which ends before B. Either end may be left out.
+pub fn frames(text: &str) -> Result<Range<u32>, String> {
+    let end = |text: &str, open| if text.trim().is_empty() { Some(open) } else { text.trim().parse().ok() };
+    let range = text.split_once("..").and_then(|(from, to)| Some(end(from, 0)?..end(to, u32::MAX)?));
+    range
+        .filter(|range| !range.is_empty())
+        .ok_or_else(|| "write frames as A..B with A below B, such as 0..90".to_owned())
+}
+
 /// A folder that exists.
 pub fn folder(text: &str) -> Result<PathBuf, String> {
     Some(PathBuf::from(text)).filter(|path| path.is_dir()).ok_or_else(|| "there is no such folder".to_owned())
@@ -48,5 +58,13 @@ mod tests {
     fn lengths_and_scales_are_above_zero() {
         assert_eq!((length("1.5s"), scale("2x")), (Ok(1500.0), Ok(2.0)));
         assert!(length("0").is_err() && scale("0").is_err() && scale("nan").is_err());
+    }
+
+    #[test]
+    fn frame_ranges_may_be_open() {
+        assert_eq!((frames("30..60"), frames("..5"), frames("90..")), (Ok(30..60), Ok(0..5), Ok(90..u32::MAX)));
+        for text in ["5", "5..5", "9..3", "1-4", "-1..4"] {
+            assert!(frames(text).is_err(), "{text}");
+        }
     }
 }

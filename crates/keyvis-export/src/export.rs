@@ -1,0 +1,138 @@
+//! The one way in for the command line, the library, the agent's tools and the studio.
+
+use std::fs;
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::sync::Arc;
+
+use keyvis_render::{Drawn, Still};
+use keyvis_scene::{Diagnostic, Timeline};
+
+use crate::format::Numbering;
+use crate::reel::{Projector, Reel};
+use crate::{
+    ExportOptions, Format, ImageFormat, Quality, SvgOptions, contact_sheet, encode_image, spread_moments, svg,
+    unwritable, video, write_file,
+};
+
+const SHEET_WIDTH: f32 = 1920.0;
+
+/// How many frames of an export are done.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Progress {
+    pub done: u32,
+    pub total: u32,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Exported {
+    /// 1 for a still.
+    pub frames: u32,
+    /// What the format could not keep. The page's own diagnostics are in its scene.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// Writes one design in the format that `path` names.
+pub fn export(timeline: Arc<dyn Timeline>, path: &Path, options: &ExportOptions) -> Result<Exported, Diagnostic> {
+    export_with(&[timeline], path, options, &mut |_| ControlFlow::Continue(()))
+}
+
+/// [`export`], of one design or of several in a row. `observe` hears of each frame; if it breaks, the export ends with
+/// the code `cancelled`.
+pub fn export_with(
+    timelines: &[Arc<dyn Timeline>],
+    path: &Path,
+    options: &ExportOptions,
+    observe: &mut dyn FnMut(Progress) -> ControlFlow<()>,
+) -> Result<Exported, Diagnostic> {
+    let format = Format::of(path)?;
+    options.check(format)?;
+    match (format, timelines) {
+        (Format::Svg, [timeline]) => return write_svg(&**timeline, path, options),
+        (Format::Still(image), [timeline]) => return write_still(&**timeline, image, path, options),
+        _ if format.plays() && !timelines.is_empty() => {}
+        _ => {
+            let message = format!("{} holds one design, not {}", path.display(), timelines.len());
+            return Err(Diagnostic::error("conflicting_options", message, "write a video, or one file for each"));
+        }
+    }
+    let reel = Reel::new(timelines, options)?;
+    let mut watcher = Watcher { progress: Progress { done: 0, total: reel.frames.len() as u32 }, observe };
+    let mut diagnostics = Vec::new();
+    match (format, Numbering::of(path)) {
+        (Format::Video(container), _) => diagnostics = video::write(&reel, container, path, options, &mut watcher)?,
+        (Format::Numbered(image), Some(names)) => write_numbered(&reel, image, &names, options.quality, &mut watcher)?,
+        _ => crate::gif::write(&reel, path, &mut watcher)?,
+    }
+    Ok(Exported { frames: watcher.progress.done, diagnostics })
+}
+
+pub(crate) struct Watcher<'a> {
+    progress: Progress,
+    observe: &'a mut dyn FnMut(Progress) -> ControlFlow<()>,
+}
+
+impl Watcher<'_> {
+    #[cfg(feature = "video")]
+    pub(crate) fn is_done(&self) -> bool {
+        self.progress.done == self.progress.total
+    }
+
+    /// Counts one more frame. Fails if the export is cancelled.
+    pub(crate) fn advance(&mut self) -> Result<(), Diagnostic> {
+        self.progress.done += 1;
+        match (self.observe)(self.progress) {
+            ControlFlow::Continue(()) => Ok(()),
+            ControlFlow::Break(()) => Err(Diagnostic::error("cancelled", "the export was cancelled", "")),
+        }
+    }
+}
+
+fn write_svg(timeline: &dyn Timeline, path: &Path, options: &ExportOptions) -> Result<Exported, Diagnostic> {
+    let ExportOptions { moment, outline_text, animated, transparent, scale, .. } = *options;
+    let vectors = svg(&timeline.scene_at(moment), &SvgOptions { moment, outline_text, animated, transparent, scale })?;
+    write_file(path, vectors.text.as_bytes())?;
+    Ok(Exported { frames: 1, diagnostics: vectors.diagnostics })
+}
+
+fn write_still(
+    timeline: &dyn Timeline,
+    format: ImageFormat,
+    path: &Path,
+    options: &ExportOptions,
+) -> Result<Exported, Diagnostic> {
+    let scene = timeline.scene_at(options.moment);
+    let file = if let Some(count) = options.contact_sheet {
+        let width = (SHEET_WIDTH * options.scale) as u32;
+        encode_image(&contact_sheet(timeline, &spread_moments(scene.duration, count), width)?, format, options.quality)?
+    } else if format == ImageFormat::Png && options.quality != Quality::High {
+        let still = Still::new(&scene, options.moment, &options.render())?;
+        let opaque = !options.transparent && scene.matte.a == u8::MAX;
+        crate::png::encode_rows(still.size(), opaque, |top, rows| still.draw_rows(top, rows))
+    } else {
+        encode_image(&keyvis_render::render(&scene, options.moment, &options.render())?, format, options.quality)?
+    };
+    write_file(path, &file)?;
+    Ok(Exported { frames: 1, diagnostics: Vec::new() })
+}
+
+fn write_numbered(
+    reel: &Reel,
+    format: ImageFormat,
+    names: &Numbering,
+    quality: Quality,
+    watcher: &mut Watcher,
+) -> Result<(), Diagnostic> {
+    if let Some(folder) = names.path(0).parent() {
+        fs::create_dir_all(folder).map_err(|error| unwritable(folder, &error))?;
+    }
+    let (mut projector, mut file) = (Projector::new(reel), Vec::new());
+    for index in reel.frames.clone() {
+        if let Drawn { picture, changed: true } = projector.draw(index)? {
+            file = encode_image(picture, format, quality)?;
+        }
+        write_file(&names.path(index), &file)?;
+        watcher.advance()?;
+    }
+    Ok(())
+}
