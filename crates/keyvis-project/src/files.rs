@@ -46,9 +46,27 @@ pub(crate) fn write_durably(path: &Path, contents: &[u8]) -> Result<(), Diagnost
     write().map_err(|error| unwritable(path, &error))
 }
 
+pub(crate) fn write_json(path: &Path, value: &impl serde::Serialize) -> Result<(), Diagnostic> {
+    let json = serde_json::to_string_pretty(value).expect("briefs and stances have only string keys") + "\n";
+    write_durably(path, json.as_bytes())
+}
+
 pub(crate) fn unwritable(path: &Path, error: &io::Error) -> Diagnostic {
     let hint = "nothing was changed; check the free space and the permissions";
     Diagnostic::error("unwritable", format!("cannot write {}: {error}", path.display()), hint)
+}
+
+pub fn read_brief(path: &Path) -> Result<Brief, Diagnostic> {
+    read_text(path).and_then(|json| parse_brief(&json)).map_err(|error| naming(path, error))
+}
+
+/// Says which file is at fault, where the reader would otherwise blame the page.
+fn naming(path: &Path, error: Diagnostic) -> Diagnostic {
+    let line = error.span.map_or(String::new(), |span| format!(", line {}", span.line));
+    match &*error.code {
+        "unreadable" => Diagnostic { span: None, ..error },
+        _ => Diagnostic { message: format!("{}{line}: {}", path.display(), error.message), span: None, ..error },
+    }
 }
 
 /// Reads a brief from JSON.
@@ -98,7 +116,8 @@ pub fn read_stance(path: &Path, known: &[Stance]) -> Result<Stance, Diagnostic> 
             r##"a stance is a JSON object such as {"extends": "kinetic-poster", "palette": {"accent": "#0a7f5a"}}"##;
         Diagnostic::error("bad_stance", format!("the stance {} is not valid: {error}", path.display()), hint)
     };
-    let mut fields: serde_json::Map<_, _> = serde_json::from_str(&read_text(path)?).map_err(refuse)?;
+    let mut fields: serde_json::Map<_, _> =
+        serde_json::from_str(&read_text(path).map_err(|error| naming(path, error))?).map_err(refuse)?;
     let parent = fields.remove("extends").map(String::deserialize).transpose().map_err(refuse)?;
     fields.entry("id").or_insert_with(|| path.file_stem().unwrap_or_default().to_string_lossy().into());
     Stance::find(parent.as_deref().unwrap_or(Stance::DEFAULT), known)?.extended(fields.into()).map_err(refuse)

@@ -20,6 +20,11 @@ impl Project {
         }
     }
 
+    /// The version that `version` was made from; the first is its own.
+    pub fn version_before(&self, version: u32) -> Result<u32, Diagnostic> {
+        Ok(self.store.parent_of(version)?.unwrap_or(version))
+    }
+
     /// Names a version. An empty name takes its name away.
     pub fn name_version(&self, version: u32, name: &str) -> Result<(), Diagnostic> {
         let name = name.trim();

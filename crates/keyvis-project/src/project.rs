@@ -10,10 +10,10 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::assets::{self, Assets};
-use crate::files::{unwritable, write_durably};
+use crate::files::{unwritable, write_durably, write_json};
 use crate::input::compile_with;
 use crate::store::{NewVersion, Snapshot, Store};
-use crate::{editable, parse_brief, read_stances, read_text};
+use crate::{editable, read_stances, read_text};
 
 const BRIEF: &str = "brief.json";
 const CONVENTIONS: &str = "conventions.md";
@@ -236,6 +236,12 @@ impl Project {
         read_stances(&self.folder.join(STANCES))
     }
 
+    /// Saves a stance of one's own in a folder that is, or is about to become, a project.
+    pub fn add_stance(folder: &Path, stance: &Stance) -> Result<(), Diagnostic> {
+        let name = stance.id.replace(|character: char| !character.is_alphanumeric(), "-");
+        write_json(&folder.join(STANCES).join(name + ".json"), stance)
+    }
+
     /// Runs `change` on the current version as the only writer, unless `commit` is stale.
     pub(crate) fn change(
         &self,
@@ -325,8 +331,7 @@ impl Project {
         if read_brief(&self.folder).is_ok_and(|saved| saved.as_ref() == Some(brief)) {
             return Ok(());
         }
-        let json = serde_json::to_string_pretty(brief).expect("a brief has only string keys") + "\n";
-        write_durably(&self.folder.join(BRIEF), json.as_bytes())
+        write_json(&self.folder.join(BRIEF), brief)
     }
 
     pub(crate) fn environment_with(&self, kept_fonts: Vec<keyvis_scene::Font>) -> Environment {
@@ -363,6 +368,5 @@ impl Outcome {
 
 fn read_brief(folder: &Path) -> Result<Option<Brief>, Diagnostic> {
     let path = folder.join(BRIEF);
-    let name = |error: Diagnostic| Diagnostic { message: format!("{}: {}", path.display(), error.message), ..error };
-    path.is_file().then(|| parse_brief(&read_text(&path)?).map_err(name)).transpose()
+    path.is_file().then(|| crate::read_brief(&path)).transpose()
 }

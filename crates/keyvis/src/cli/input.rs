@@ -4,8 +4,10 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use keyvis_compile::{Design, Environment};
-use keyvis_scene::{Diagnostic, Severity, Size, Source};
+use keyvis_project::Overrides;
+use keyvis_scene::{Diagnostic, Severity, Size};
 
+use super::variation::Variation;
 use super::{Failure, output, values};
 
 /// What a page may reach beyond its own text.
@@ -61,18 +63,20 @@ pub struct InputFlags {
     #[arg(long)]
     pub strict: bool,
     #[command(flatten)]
+    pub variation: Variation,
+    #[command(flatten)]
     pub access: Access,
 }
 
 impl InputFlags {
     /// Compiles an HTML file, `-`, a saved scene or a project, and prints nothing.
     pub fn compile(&self, input: &Path) -> Result<Design, Diagnostic> {
-        let html =
-            std::fs::read_to_string(input).map_err(|error| Diagnostic::error("unreadable", error.to_string(), ""))?;
-        let source =
-            Source { html, size: self.size, duration: self.duration, select: self.select.clone(), ..Source::default() };
-        let base = input.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        keyvis_compile::compile(source, &self.access.environment(Some(base)))
+        keyvis_project::open_input(input, &self.access.environment(None), &self.overrides()?)
+    }
+
+    pub fn overrides(&self) -> Result<Overrides, Diagnostic> {
+        let (size, duration, select) = (self.size, self.duration, self.select.clone());
+        Ok(Overrides { size, duration, select, ..self.variation.overrides()? })
     }
 
     /// [`Self::compile`], printing the page's warnings and applying `--strict`.

@@ -2,13 +2,17 @@
 
 pub mod compile;
 pub mod export;
+pub mod history;
 pub mod input;
 pub mod inspect;
 pub mod join;
 pub mod manual;
 pub mod output;
+pub mod project;
 pub mod render;
+pub mod shorthand;
 pub mod values;
+pub mod variation;
 
 use std::path::Path;
 use std::process::ExitCode;
