@@ -17,6 +17,7 @@ mod reel;
 mod sheet;
 mod still;
 mod svg;
+mod vector;
 #[cfg_attr(not(feature = "video"), path = "no_video.rs")]
 mod video;
 
@@ -28,7 +29,8 @@ pub use options::{ExportOptions, FrameRate, Quality, Transition};
 pub use png::encode_png;
 pub use sheet::{contact_sheet, spread_moments};
 pub use still::encode_image;
-pub use svg::{Flattened, SvgOptions, Vectors, svg};
+pub use svg::{SvgOptions, svg};
+pub use vector::{Flattened, Vectors};
 #[cfg(feature = "video")]
 pub use video::{FFMPEG_LIBRARIES, load_ffmpeg_with};
 pub use video::{decode_video, ffmpeg_version, has_encoder, join};
