@@ -39,6 +39,7 @@ commands! {
     Diff(cli::history::Diff),
     Stances(cli::project::Stances),
     Export(cli::export::Export),
+    Parity(cli::parity::Parity),
     Join(cli::join::Join),
     Completions(cli::manual::Completions),
     Man(cli::manual::Man),

@@ -8,6 +8,7 @@ pub mod inspect;
 pub mod join;
 pub mod manual;
 pub mod output;
+pub mod parity;
 pub mod project;
 pub mod render;
 pub mod shorthand;
