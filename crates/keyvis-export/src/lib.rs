@@ -29,7 +29,7 @@ pub use options::{ExportOptions, FrameRate, Quality, Transition};
 pub use png::encode_png;
 pub use sheet::{contact_sheet, spread_moments};
 pub use still::encode_image;
-pub use svg::{SvgOptions, svg};
+pub use svg::{SvgOptions, flipbook, svg};
 pub use vector::{Flattened, Vectors};
 #[cfg(feature = "video")]
 pub use video::{FFMPEG_LIBRARIES, load_ffmpeg_with};

@@ -113,6 +113,8 @@ impl<'a> Writer<'a> {
             });
         }
         self.open.pop();
+        let undrawn = self.undrawn.take(group);
+        objects.extend(self.placeholders(undrawn, context.place));
         objects.extend(joined.into_iter().flatten());
         Ok(objects)
     }
@@ -122,7 +124,7 @@ impl<'a> Writer<'a> {
         let drawn = Group { blend: BlendMode::Normal, ..group.clone() };
         let image = self.image_of(drawn.into(), outer.place.enter(group, Transform::IDENTITY), reason)?;
         let mut children = Vec::from_iter(image.map(|image| outer.clipped(self.scene, image)));
-        children.extend(self.placeholders_below(group, outer.place));
+        children.extend(self.placeholders(elements_below(group), outer.place));
         if group.blend == BlendMode::Normal {
             return Ok(Object::group(children));
         }
@@ -130,9 +132,9 @@ impl<'a> Writer<'a> {
         Ok(Object::layer(children, area, Object::outline(&area.inflate(2.0).into())))
     }
 
-    fn placeholders_below(&self, group: &Group, place: Place) -> Vec<Object> {
+    pub(super) fn placeholders(&self, elements: Vec<usize>, place: Place) -> Vec<Object> {
         let placeholder = |index| self.placeholder(Some(index), place).set_some("motion", self.motion(Some(index)));
-        elements_below(group).into_iter().map(placeholder).collect()
+        elements.into_iter().map(placeholder).collect()
     }
 
     /// Text under colour filters and drop shadows stays text, above one picture of all else.
@@ -149,7 +151,7 @@ impl<'a> Writer<'a> {
         rest.visit(&mut |node| alone &= matches!(node, Node::Group(_)));
         let image = if alone { None } else { self.image_of(rest.into(), context.place, "filters")? };
         let mut objects = Vec::from_iter(image.map(|image| context.clipped(self.scene, image)));
-        objects.extend(self.placeholders_below(group, context.place));
+        objects.extend(self.placeholders(elements_below(group), context.place));
         for (mut text, inner) in texts {
             filters.iter().for_each(|filter| filter_text(&mut text, filter, alone));
             let inwards = context.place.to_canvas.invert().unwrap_or_default() * inner.place.to_canvas;

@@ -19,7 +19,7 @@ use serde_json::json;
 use self::clip::Clip;
 use self::object::Object;
 use crate::vector::fonts::FontUse;
-use crate::vector::{Picture, Place, Vectors};
+use crate::vector::{Picture, Place, Undrawn, Vectors};
 
 /// Of the `keyvis` key, and of the properties that keyvis adds to objects.
 const FORMAT_VERSION: u32 = 1;
@@ -27,8 +27,16 @@ const FABRIC_VERSION: &str = "7.0.0";
 
 /// The settled scene, for `canvas.loadFromJSON`.
 pub fn fabric(scene: &Scene) -> Result<Vectors, Diagnostic> {
-    let mut writer = Writer { scene, open: Vec::new(), fonts: FontUse::default(), output: Vectors::default() };
+    let mut writer = Writer {
+        scene,
+        open: Vec::new(),
+        undrawn: Undrawn::new(scene),
+        fonts: FontUse::default(),
+        output: Vectors::default(),
+    };
     let mut objects = writer.group(&scene.root, &Context::default())?;
+    let undrawn = writer.undrawn.take_rest();
+    objects.extend(writer.placeholders(undrawn, Place::default()));
     names::assign(scene, &mut objects);
 
     let Writer { mut fonts, mut output, .. } = writer;
@@ -59,6 +67,7 @@ struct Writer<'a> {
     scene: &'a Scene,
     /// The scene's groups that are being written, outermost first, each with how many of its children are done.
     open: Vec<(&'a Group, usize)>,
+    undrawn: Undrawn,
     fonts: FontUse,
     output: Vectors,
 }

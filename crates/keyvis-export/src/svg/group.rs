@@ -8,7 +8,7 @@ use super::Writer;
 use super::animation::Classes;
 use super::backdrop::{Level, Piece};
 use super::markup::Tag;
-use crate::vector::{Picture, blend_outwards, elements_below, keyword, markers};
+use crate::vector::{Picture, Place, blend_outwards, elements_below, keyword, markers};
 
 impl Writer<'_> {
     pub(super) fn group(&mut self, group: &Group) -> Result<(), Diagnostic> {
@@ -26,8 +26,14 @@ impl Writer<'_> {
         let mut first = Vec::from_iter(self.ground_for_blending(group, pose, &classes));
         first.extend(group.backdrop.as_ref().and_then(|backdrop| self.backdrop(backdrop, pose.transform)));
         let level = Level { pieces: first, transform: pose.transform, isolated: group.isolate };
-        let place = self.place.enter(group, pose.transform);
-        let mut parts = self.collect(level, place, |writer| writer.draw(&group.children))?;
+        let settled = self.place.settled * self.scene.pose(group, Moment::Settled).transform;
+        let place = Place { settled, ..self.place.enter(group, pose.transform) };
+        let mut parts = self.collect(level, place, |writer| {
+            writer.draw(&group.children)?;
+            let undrawn = writer.undrawn.take(group);
+            writer.add_empty(undrawn);
+            Ok(())
+        })?;
 
         let content = parts.iter().fold(Rect::default(), |all, part| all.union(&part.bounds));
         let area = self.apply_filters(&mut parts, &pose.filters, content, classes.filter.as_deref());
@@ -48,11 +54,14 @@ impl Writer<'_> {
             return Ok(piece.reaching(group.bounds_around(content, pose), pose.transform.invert()));
         };
         // The class replaces the outer transform with the motion's own, so the group's must lie inside it.
-        let inner = Piece::around(frame(Tag::new("g").transform("transform", group.transform)), parts);
+        let inner = frame(Tag::new("g").transform("transform", group.transform));
+        if inner != Tag::new("g") {
+            parts = vec![Piece::around(inner, parts).reaching(Rect::UNBOUNDED, None)];
+        }
         let settled = pose.transform * group.transform.invert().unwrap_or_default();
         let tag = tag.transform("transform", settled).set("class", class);
         let swept = self.swept(group, content);
-        Ok(Piece::around(tag, vec![inner.reaching(Rect::UNBOUNDED, None)]).reaching(swept, None))
+        Ok(Piece::around(tag, parts).reaching(swept, None))
     }
 
     /// Wraps `parts` in `filters`, and gives the area that they then cover.
@@ -125,6 +134,14 @@ impl Writer<'_> {
         Ok(Piece::leaf(tag, area))
     }
 
+    /// Empty groups, so that marked elements are found by id even if they draw nothing.
+    pub(super) fn add_empty(&mut self, elements: Vec<ElementIndex>) {
+        for index in elements {
+            let tag = self.element_tag(Some(index));
+            self.add(Piece::leaf(tag, Rect::default()));
+        }
+    }
+
     fn outer_tag(&mut self, group: &Group) -> Tag {
         let style = match group.blend {
             BlendMode::Normal if group.isolate && blend_outwards(&group.children) => Some("isolation:isolate".into()),
@@ -146,7 +163,7 @@ impl Writer<'_> {
 fn preset_markers(tag: Tag, element: &Element) -> Tag {
     let tracks = element.motion.iter().flat_map(|motion| &motion.tracks);
     let presets = tracks.filter_map(|track| match &track.origin {
-        TrackOrigin::Preset(name) => Some((name.as_str(), track.timing)),
+        TrackOrigin::Preset(name) | TrackOrigin::Exit(name) => Some((name.as_str(), track.timing)),
         _ => None,
     });
     let (mut names, timings): (Vec<_>, Vec<_>) = presets.unzip();

@@ -3,6 +3,7 @@
 mod animation;
 mod backdrop;
 mod effects;
+mod flipbook;
 mod group;
 mod markup;
 mod shape;
@@ -15,10 +16,11 @@ use keyvis_scene::{AssetIndex, Diagnostic, Moment, Node, Rect, Scene, Shape};
 
 use self::animation::Animations;
 use self::backdrop::{Level, Piece};
+pub use self::flipbook::flipbook;
 use self::markup::{Definitions, Tag};
 use self::shaping::Shaper;
 use crate::vector::fonts::{FontUse, quoted};
-use crate::vector::{Place, Vectors};
+use crate::vector::{Place, Undrawn, Vectors};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct SvgOptions {
@@ -26,7 +28,7 @@ pub struct SvgOptions {
     pub moment: Moment,
     /// Glyphs as paths, for programs that lack the fonts.
     pub outline_text: bool,
-    /// Tracks as CSS animations, which play in a browser.
+    /// Tracks as CSS animations, which play in a browser. Those that restyle need the scene to be a [`flipbook`].
     pub animated: bool,
     /// Leaves out the matte.
     pub transparent: bool,
@@ -47,6 +49,7 @@ pub fn svg(scene: &Scene, options: &SvgOptions) -> Result<Vectors, Diagnostic> {
         scene,
         options,
         place: Place::default(),
+        undrawn: Undrawn::new(scene),
         levels: vec![Level::isolated()],
         definitions: Definitions::default(),
         animations: Animations::default(),
@@ -59,6 +62,8 @@ pub fn svg(scene: &Scene, options: &SvgOptions) -> Result<Vectors, Diagnostic> {
         writer.draw(&[Node::Shape(Shape::filled(scene.size.rect(), scene.matte))])?;
     }
     writer.group(&scene.root)?;
+    let undrawn = writer.undrawn.take_rest();
+    writer.add_empty(undrawn);
     Ok(writer.finish())
 }
 
@@ -66,6 +71,7 @@ struct Writer<'a> {
     scene: &'a Scene,
     options: SvgOptions,
     place: Place,
+    undrawn: Undrawn,
     /// What has been drawn so far in each open group, outermost first.
     levels: Vec<Level>,
     definitions: Definitions,

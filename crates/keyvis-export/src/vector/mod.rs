@@ -5,6 +5,8 @@ pub mod gradient;
 pub mod images;
 pub mod words;
 
+use std::collections::{HashMap, HashSet};
+
 use base64::prelude::{BASE64_STANDARD, Engine};
 use keyvis_scene::{
     Binding, BlendMode, Color, Diagnostic, Element, ElementIndex, Group, Moment, Node, Outline, Paint, Path, Rect,
@@ -35,13 +37,15 @@ pub struct Flattened {
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Place {
     pub to_canvas: Transform,
+    /// What `to_canvas` is once all motion has settled. Only [`Self::snap_baseline`] reads it.
+    pub settled: Transform,
     pub element: Option<ElementIndex>,
 }
 
 impl Place {
     /// The place of the children of `group`, posed with `transform`.
     pub fn enter(self, group: &Group, transform: Transform) -> Self {
-        Self { to_canvas: self.to_canvas * transform, element: group.element.or(self.element) }
+        Self { to_canvas: self.to_canvas * transform, element: group.element.or(self.element), ..self }
     }
 
     /// The canvas, in these coordinates.
@@ -55,10 +59,10 @@ impl Place {
         (a * d - b * c).abs().sqrt()
     }
 
-    /// The renderer puts the baselines of upright text on whole device pixels.
+    /// The renderer puts the baselines of upright text on whole device pixels of the settled picture.
     pub fn snap_baseline(&self, y: f32, scale: f32) -> f32 {
-        match self.to_canvas.as_affine() {
-            Some([_, 0.0, 0.0, d, _, f]) if d != 0.0 => (((y * d + f) * scale).round() / scale - f) / d,
+        match self.settled.as_affine() {
+            Some([_, 0.0, 0.0, d, _, f]) if d > 0.0 => (((y * d + f) * scale).round() / scale - f) / d,
             _ => y,
         }
     }
@@ -156,6 +160,34 @@ pub fn elements_below(group: &Group) -> Vec<ElementIndex> {
     elements.sort_unstable();
     elements.dedup();
     elements
+}
+
+/// The marked elements that draw nothing, under the nearest element around them that does.
+pub struct Undrawn(HashMap<Option<ElementIndex>, Vec<ElementIndex>>);
+
+impl Undrawn {
+    pub fn new(scene: &Scene) -> Self {
+        let drawn = HashSet::<_>::from_iter(elements_below(&scene.root).into_iter().chain(scene.root.element));
+        let mut under = HashMap::<_, Vec<_>>::new();
+        for (index, element) in scene.elements.iter().enumerate().filter(|(index, _)| !drawn.contains(index)) {
+            if element.named || markers(element).count() > 1 {
+                let holder = scene.lineage(element).filter_map(|it| it.parent).find(|parent| drawn.contains(parent));
+                under.entry(holder).or_default().push(index);
+            }
+        }
+        Self(under)
+    }
+
+    pub fn take(&mut self, group: &Group) -> Vec<ElementIndex> {
+        group.element.and_then(|holder| self.0.remove(&Some(holder))).unwrap_or_default()
+    }
+
+    /// Those that no group has taken.
+    pub fn take_rest(&mut self) -> Vec<ElementIndex> {
+        let mut rest = Vec::from_iter(self.0.drain().flat_map(|(_, elements)| elements));
+        rest.sort_unstable();
+        rest
+    }
 }
 
 /// Whether one of `nodes`, or something in them, blends with what was drawn before their parent.
