@@ -1,0 +1,127 @@
+//! The rules by which one computed value changes another.
+
+use keyvis_scene::Diagnostic;
+
+use crate::ComputedStyle;
+use crate::limits::{MAX_GRID_TRACKS, exceeded};
+use crate::longhand::INITIAL;
+use crate::values::*;
+
+impl ComputedStyle {
+    fn lines(&mut self) -> [(BorderStyle, &mut f32); 6] {
+        [
+            (self.border_top_style, &mut self.border_top_width),
+            (self.border_right_style, &mut self.border_right_width),
+            (self.border_bottom_style, &mut self.border_bottom_width),
+            (self.border_left_style, &mut self.border_left_width),
+            (self.outline_style, &mut self.outline_width),
+            (self.column_rule_style, &mut self.column_rule_width),
+        ]
+    }
+
+    /// Gives each line the width that it has once it is given a style.
+    pub(crate) fn restore_line_widths(&mut self) {
+        self.lines().into_iter().for_each(|(_, width)| *width = INITIAL.border_top_width);
+    }
+
+    pub(crate) fn drop_unstyled_lines(&mut self) {
+        for (style, width) in self.lines() {
+            *width = if matches!(style, BorderStyle::None | BorderStyle::Hidden) { 0.0 } else { width.max(0.0) };
+        }
+    }
+
+    /// `is_legacy_box` tells that `display` was written as `-webkit-box`.
+    pub(crate) fn adjust(&mut self, parent: &Self, is_root: bool, is_legacy_box: bool) {
+        self.follow_color();
+        self.drop_unstyled_lines();
+        self.font_size = self.font_size.max(0.0);
+        self.adjust_display(parent, is_root, is_legacy_box);
+        self.adjust_overflow();
+        self.contain.inline_size |= self.container_type != ContainerType::Normal;
+        self.contain.block_size |= self.container_type == ContainerType::Size;
+        if self.text_align == TextAlign::CenterBlocks && matches!(self.display, Display::Table | Display::InlineTable) {
+            self.text_align = TextAlign::Start;
+        }
+        self.add_decoration();
+    }
+
+    fn adjust_display(&mut self, parent: &Self, is_root: bool, is_legacy_box: bool) {
+        if !is_legacy_box || self.box_orient == BoxOrient::Horizontal {
+            self.line_clamp = None;
+        } else if self.line_clamp.is_some() {
+            self.display = if self.display == Display::Flex { Display::FlowRoot } else { Display::InlineBlock };
+        } else {
+            self.flex_direction = FlexDirection::Column;
+        }
+        if self.position.is_out_of_flow() || parent.origins.has_items {
+            self.float = Float::None;
+        }
+        self.was_inline = self.display.is_inline_level();
+        if is_root && self.display == Display::Contents {
+            self.display = Display::Block;
+        }
+        if is_root || self.position.is_out_of_flow() || self.float != Float::None || parent.origins.has_items {
+            self.display = self.display.blockified();
+        }
+        self.origins.has_items =
+            if self.display == Display::Contents { parent.origins.has_items } else { self.display.is_flex_or_grid() };
+    }
+
+    /// A box cannot scroll along one axis and spill along the other.
+    fn adjust_overflow(&mut self) {
+        let scrolls = |overflow| !matches!(overflow, Overflow::Visible | Overflow::Clip);
+        if scrolls(self.overflow_x) || scrolls(self.overflow_y) {
+            for overflow in [&mut self.overflow_x, &mut self.overflow_y] {
+                *overflow = match *overflow {
+                    Overflow::Visible => Overflow::Auto,
+                    Overflow::Clip => Overflow::Hidden,
+                    other => other,
+                };
+            }
+        }
+    }
+
+    fn add_decoration(&mut self) {
+        let is_atomic = self.display.is_inline_level() && self.display != Display::Inline;
+        if is_atomic || self.position.is_out_of_flow() || self.float != Float::None {
+            self.decorations = List::default();
+        }
+        if self.text_decoration_line != DecorationLines::default() {
+            let own = Decoration {
+                lines: self.text_decoration_line,
+                style: self.text_decoration_style,
+                color: self.text_decoration_color.rgba,
+                thickness: self.text_decoration_thickness,
+                underline_offset: self.text_underline_offset,
+                font_size: self.font_size,
+            };
+            self.decorations = self.decorations.iter().copied().chain([own]).collect();
+        }
+    }
+
+    pub(crate) fn check_grid(&self) -> Result<(), Diagnostic> {
+        let templates = [&self.grid_template_columns, &self.grid_template_rows].into_iter().flatten();
+        let areas = self.grid_template_areas.iter().map(|areas| usize::from(areas.rows.max(areas.columns)));
+        let lines =
+            [&self.grid_row_start, &self.grid_row_end, &self.grid_column_start, &self.grid_column_end].map(|line| {
+                match line {
+                    GridLine::Auto => 0,
+                    GridLine::Line(index) | GridLine::NamedLine(_, index) => {
+                        usize::from(index.unsigned_abs()).saturating_sub(1)
+                    }
+                    GridLine::Span(count) | GridLine::NamedSpan(_, count) => usize::from(*count),
+                }
+            });
+        let columns = self.column_count.map(|count| count as usize);
+        if templates
+            .map(|template| template.entries.len())
+            .chain(areas)
+            .chain(lines)
+            .chain(columns)
+            .any(|tracks| tracks > MAX_GRID_TRACKS)
+        {
+            return Err(exceeded("a grid has too many tracks", MAX_GRID_TRACKS, "use fewer rows and columns"));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,71 @@
+//! What form controls and other special elements show in place of their children.
+
+use crate::dom::{Document, DomId, Element};
+
+pub(crate) enum Shown<'a> {
+    Children(&'a [DomId]),
+    /// With no `::before` or `::after`.
+    Text(String),
+    Placeholder(String),
+}
+
+pub(crate) fn shown<'a>(document: &'a Document, id: DomId, element: &Element) -> Shown<'a> {
+    let children = document.children(id);
+    match element.tag.as_str() {
+        "input" => input(element),
+        "textarea" => field(document.text_content(id), element),
+        "select" => {
+            let options = || {
+                document
+                    .descendants(id)
+                    .filter_map(|id| Some((id, document.element(id).filter(|it| it.tag == "option")?)))
+            };
+            let chosen = options().filter(|(_, option)| option.has_attribute("selected")).last();
+            let chosen = chosen.or_else(|| options().find(|(_, option)| !option.has_attribute("disabled")));
+            Shown::Text(
+                chosen
+                    .map(|(id, _)| document.text_content(id).split_whitespace().collect::<Vec<_>>().join(" "))
+                    .unwrap_or_default(),
+            )
+        }
+        "details" if !element.has_attribute("open") => {
+            let summary =
+                children.iter().find(|&&child| document.element(child).is_some_and(|child| child.tag == "summary"));
+            summary.map_or_else(
+                || Shown::Text("Details".to_owned()),
+                |summary| Shown::Children(std::slice::from_ref(summary)),
+            )
+        }
+        "img" | "br" | "wbr" | "canvas" | "video" | "audio" | "iframe" | "embed" | "object" | "progress" | "meter" => {
+            Shown::Text(String::new())
+        }
+        _ => Shown::Children(children),
+    }
+}
+
+fn input<'a>(element: &Element) -> Shown<'a> {
+    let value = element.attribute("value");
+    let or = |default: &str| Shown::Text(value.unwrap_or(default).to_owned());
+    match element.input_type().unwrap_or_default().as_str() {
+        "checkbox" | "radio" => Shown::Children(&[]),
+        "range" | "color" | "image" => Shown::Text(String::new()),
+        "submit" => or("Submit"),
+        "reset" => or("Reset"),
+        "button" => or(""),
+        "file" => Shown::Text("Choose File".to_owned()),
+        "date" => Shown::Text(match value.unwrap_or_default().split('-').collect::<Vec<_>>()[..] {
+            [year, month, day] => format!("{month}/{day}/{year}"),
+            _ => "mm/dd/yyyy".to_owned(),
+        }),
+        "time" => or("--:-- --"),
+        "password" => field("•".repeat(value.unwrap_or_default().chars().count()), element),
+        _ => field(value.unwrap_or_default().replace(['\n', '\r'], ""), element),
+    }
+}
+
+fn field<'a>(value: String, element: &Element) -> Shown<'a> {
+    match element.attribute("placeholder") {
+        Some(placeholder) if value.is_empty() => Shown::Placeholder(placeholder.to_owned()),
+        _ => Shown::Text(value),
+    }
+}

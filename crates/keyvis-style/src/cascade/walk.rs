@@ -1,0 +1,317 @@
+//! Builds the styled tree: elements, text, and all that CSS and form controls generate.
+
+use std::sync::Arc;
+
+use keyvis_scene::Diagnostic;
+use rustc_hash::FxHashMap;
+use unicode_segmentation::UnicodeSegmentation;
+
+use super::animation::Styled;
+use super::compute::Matched;
+use super::controls::{Shown, shown};
+use super::counters::Counters;
+use super::styler::{Container, Matches, Styler};
+use crate::dom::{DomId, Element};
+use crate::limits::{
+    MAX_ELEMENTS, MAX_HTML_DEPTH, MAX_INPUT_BYTES, exceeded, mebibytes, nested_too_deep, too_many_elements,
+};
+use crate::values::*;
+use crate::{ComputedStyle, NodeId, Pseudo, StyledKind, StyledNode, StyledTree};
+
+pub(crate) struct Walk<'a> {
+    styler: Styler<'a>,
+    nodes: Vec<StyledNode>,
+    counters: Counters,
+    /// The rules of a `::first-letter` whose letter has not come yet.
+    first_letter: Option<Vec<Matched>>,
+    /// The selected element's ancestors, each with its one child that is kept.
+    path: FxHashMap<DomId, DomId>,
+    ids: Option<FxHashMap<&'a str, DomId>>,
+    /// The targets of the `<use>` elements being copied.
+    using: Vec<DomId>,
+    boxes: usize,
+    text_bytes: usize,
+    depth: usize,
+}
+
+impl<'a> Walk<'a> {
+    pub fn run(styler: Styler<'a>) -> Result<StyledTree, Diagnostic> {
+        let document = styler.document;
+        let kept = styler.conditions.only.into_iter().flat_map(|only| document.ancestors(only));
+        let path = kept.filter_map(|id| Some((document.parent(id)?, id))).collect();
+        let (nodes, counters, first_letter, ids, using) = Default::default();
+        let mut walk =
+            Self { styler, nodes, counters, first_letter, path, ids, using, boxes: 0, text_bytes: 0, depth: 0 };
+        walk.node(document.root(), None)?;
+        Ok(StyledTree {
+            nodes: walk.nodes,
+            depends_on_containers: walk.styler.depends_on_containers,
+            quirks: document.is_quirks(),
+        })
+    }
+
+    fn push(
+        &mut self,
+        parent: Option<NodeId>,
+        kind: StyledKind,
+        styled: &Styled,
+        dom: Option<DomId>,
+    ) -> Result<NodeId, Diagnostic> {
+        self.boxes += 1;
+        if self.boxes > MAX_ELEMENTS {
+            return Err(too_many_elements());
+        }
+        let (style, animations) = (styled.style.clone(), styled.animations.clone());
+        Ok(self.attach(StyledNode { parent, children: Vec::new(), style, kind, dom, animations }))
+    }
+
+    fn attach(&mut self, node: StyledNode) -> NodeId {
+        let id = self.nodes.len();
+        if let Some(parent) = node.parent {
+            self.nodes[parent].children.push(id);
+        }
+        self.nodes.push(node);
+        id
+    }
+
+    fn node(&mut self, id: DomId, parent: Option<NodeId>) -> Result<(), Diagnostic> {
+        let document = self.styler.document;
+        match (document.shared_element(id), document.shared_text(id).zip(parent)) {
+            (Some(element), _) => {
+                self.depth += 1;
+                let outcome = if self.depth > MAX_HTML_DEPTH {
+                    Err(nested_too_deep())
+                } else {
+                    self.element(id, element, parent)
+                };
+                self.depth -= 1;
+                outcome.map_err(|error| if error.span.is_none() { error.at(element.span.clone()) } else { error })
+            }
+            (None, Some((text, parent))) => self.text(text.clone(), parent, Some(id)),
+            (None, None) => Ok(()),
+        }
+    }
+
+    fn element(&mut self, id: DomId, element: &'a Arc<Element>, parent: Option<NodeId>) -> Result<(), Diagnostic> {
+        if matches!(&*element.tag, "head" | "script" | "style" | "title" | "template" | "link" | "meta" | "noscript") {
+            return Ok(());
+        }
+        let matches = self.styler.matches(id, element)?;
+        let inherited = parent.map_or(ComputedStyle::initial(), |parent| &self.nodes[parent].style).clone();
+        let styled = self.styler.style(&matches.of(None), &inherited)?;
+        let style = &styled.style;
+        if styled.is_hidden && !element.is_svg && parent.is_some() {
+            return Ok(());
+        }
+        let node = self.push(parent, StyledKind::Element(element.clone()), &styled, Some(id))?;
+        self.styler.root.get_or_insert_with(|| style.clone());
+        let outer_containers = self.styler.containers.len();
+        let matches = if style.container_type == ContainerType::Normal {
+            matches
+        } else {
+            self.styler
+                .containers
+                .push(Container { style: style.clone(), size: self.styler.conditions.containers.get(&id).copied() });
+            // An element is a container to its own pseudo-elements.
+            self.styler.matches(id, element)?
+        };
+        let counts_down = parent.is_some_and(|parent| self.nodes[parent].attribute("reversed").is_some());
+        self.counters.enter(style, self.depth, if counts_down { -1 } else { 1 });
+        self.styler.spend(self.counters.len() as u64)?;
+        self.with_first_letter(style, &matches, |walk| walk.contents(id, element, node, &matches))?;
+        self.counters.leave(self.depth);
+        self.styler.containers.truncate(outer_containers);
+        Ok(())
+    }
+
+    /// An ancestor's first letter is never inside a box that stands apart from its lines.
+    fn with_first_letter(
+        &mut self,
+        style: &ComputedStyle,
+        matches: &Matches,
+        inside: impl FnOnce(&mut Self) -> Result<(), Diagnostic>,
+    ) -> Result<(), Diagnostic> {
+        let is_block = matches!(
+            style.display,
+            Display::Block | Display::ListItem | Display::FlowRoot | Display::InlineBlock | Display::TableCell
+        );
+        let is_apart = style.position.is_out_of_flow() || style.float != Float::None || style.display.is_flex_or_grid();
+        let own = Some(matches.of(Some(Pseudo::FirstLetter))).filter(|rules| is_block && !rules.is_empty());
+        if own.is_none() && !is_apart {
+            return inside(self);
+        }
+        let outer = std::mem::replace(&mut self.first_letter, own);
+        inside(self)?;
+        self.first_letter = outer.filter(|_| is_apart);
+        Ok(())
+    }
+
+    fn contents(&mut self, id: DomId, element: &'a Element, node: NodeId, matches: &Matches) -> Result<(), Diagnostic> {
+        let document = self.styler.document;
+        if element.is_svg {
+            let target = (element.tag == "use").then(|| self.use_target(id, element)).flatten();
+            self.using.extend(target);
+            target.iter().chain(document.children(id)).try_for_each(|&child| self.node(child, Some(node)))?;
+            self.using.truncate(self.using.len() - usize::from(target.is_some()));
+            return Ok(());
+        }
+        let children = match shown(document, id, element) {
+            Shown::Children(children) => children,
+            Shown::Text(text) => return self.text(text.into(), node, None),
+            Shown::Placeholder(text) => {
+                let styled = self.pseudo_style(Pseudo::Placeholder, node, matches)?;
+                let placeholder = self.push(Some(node), StyledKind::Pseudo(Pseudo::Placeholder), &styled, None)?;
+                return self.text(text.into(), placeholder, None);
+            }
+        };
+        if self.nodes[node].style.display == Display::ListItem {
+            let waiting = self.first_letter.take();
+            self.generate(Pseudo::Marker, node, element, matches)?;
+            self.first_letter = waiting;
+        }
+        self.generate(Pseudo::Before, node, element, matches)?;
+        let only = self.path.get(&id).copied();
+        for &child in children {
+            // A drawing that is left out may still hold gradients and symbols, but only if it takes no room.
+            let is_kept = only.is_none_or(|only| only == child || document.element(child).is_some_and(is_sprite_sheet));
+            if is_kept {
+                self.node(child, Some(node))?;
+            }
+        }
+        self.generate(Pseudo::After, node, element, matches)
+    }
+
+    /// `None` too where copying it would never end.
+    fn use_target(&mut self, id: DomId, element: &Element) -> Option<DomId> {
+        let document = self.styler.document;
+        let ids = self.ids.get_or_insert_with(|| {
+            let named: Vec<_> =
+                document.elements().filter_map(|(id, element)| Some((element.attribute("id")?, id))).collect();
+            named.into_iter().rev().collect()
+        });
+        let target = *ids.get(element.href()?.strip_prefix('#')?)?;
+        let is_cycle = self.using.contains(&target) || document.ancestors(id).any(|ancestor| ancestor == target);
+        Some(target).filter(|&target| !is_cycle && document.element(target).is_some_and(|target| target.is_svg))
+    }
+
+    fn pseudo_style(
+        &mut self,
+        pseudo: Pseudo,
+        node: NodeId,
+        matches: &Matches,
+    ) -> Result<std::rc::Rc<Styled>, Diagnostic> {
+        self.styler.style(&matches.of(Some(pseudo)), &self.nodes[node].style)
+    }
+
+    fn generate(
+        &mut self,
+        pseudo: Pseudo,
+        parent: NodeId,
+        element: &Element,
+        matches: &Matches,
+    ) -> Result<(), Diagnostic> {
+        if pseudo != Pseudo::Marker && !matches.declare(pseudo, |declaration| &*declaration.name == "content") {
+            return Ok(());
+        }
+        let styled = self.pseudo_style(pseudo, parent, matches)?;
+        let list = &self.nodes[parent].style;
+        let items = match (&styled.style.content, &list.list_style_image) {
+            (Some(items), _) => items.clone(),
+            (None, _) if pseudo != Pseudo::Marker => List::default(),
+            (None, Some(image)) => [ContentItem::Image(image.clone()), ContentItem::Text(" ".into())].into(),
+            (None, None) if list.list_style_type == ListStyleType::None => List::default(),
+            (None, None) => [ContentItem::Text(self.counters.marker(&list.list_style_type).into())].into(),
+        };
+        if items.is_empty() || styled.is_hidden {
+            return Ok(());
+        }
+        let node = self.push(Some(parent), StyledKind::Pseudo(pseudo), &styled, None)?;
+        self.counters.enter(&styled.style, self.depth + 1, 1);
+        let is_apart = styled.style.position.is_out_of_flow() || styled.style.float != Float::None;
+        let waiting = self.first_letter.take_if(|_| is_apart);
+        self.generated_content(&items, node, element)?;
+        self.first_letter = self.first_letter.take().or(waiting);
+        self.counters.leave(self.depth + 1);
+        Ok(())
+    }
+
+    fn generated_content(&mut self, items: &[ContentItem], node: NodeId, element: &Element) -> Result<(), Diagnostic> {
+        let style = self.nodes[node].style.clone();
+        let mut text = String::new();
+        for item in items {
+            match item {
+                ContentItem::Text(part) => text += part,
+                ContentItem::Attribute(name) => text += element.attribute(name).unwrap_or_default(),
+                ContentItem::Counter { name, separator, style } => {
+                    text += &self.counters.text(name, separator.as_deref(), style)
+                }
+                ContentItem::Quote { open, shown } => {
+                    text += self.counters.quote(*open, &style).filter(|_| *shown).as_deref().unwrap_or_default()
+                }
+                ContentItem::Image(url) => {
+                    self.text(std::mem::take(&mut text).into(), node, None)?;
+                    let image = Element {
+                        tag: "img".into(),
+                        attributes: vec![("src".into(), url.to_string())],
+                        ..Element::default()
+                    };
+                    let styled = self.styler.style(&[], &style)?;
+                    self.push(Some(node), StyledKind::Element(Arc::new(image)), &styled, None)?;
+                }
+            }
+            self.check_text(text.len())?;
+        }
+        self.text(text.into(), node, None)
+    }
+
+    fn check_text(&self, more: usize) -> Result<(), Diagnostic> {
+        if self.text_bytes + more > MAX_INPUT_BYTES {
+            return Err(exceeded(
+                "the page generates too much text",
+                mebibytes(MAX_INPUT_BYTES as u64),
+                "repeat less in `content` and <use>",
+            ));
+        }
+        Ok(())
+    }
+
+    fn text(&mut self, mut text: Arc<str>, parent: NodeId, dom: Option<DomId>) -> Result<(), Diagnostic> {
+        self.check_text(text.len())?;
+        self.text_bytes += text.len();
+        if let Some(rules) = self.first_letter.take_if(|_| !text.trim().is_empty()) {
+            let (letter, rest) = split_first_letter(text.trim_start());
+            let styled = self.styler.style(&rules, &self.nodes[parent].style)?;
+            let pseudo = self.push(Some(parent), StyledKind::Pseudo(Pseudo::FirstLetter), &styled, None)?;
+            self.text(letter.into(), pseudo, dom)?;
+            text = rest.into();
+        }
+        if !text.is_empty() {
+            let (style, kind) = (self.nodes[parent].style.clone(), StyledKind::Text(text));
+            self.attach(StyledNode {
+                parent: Some(parent),
+                children: Vec::new(),
+                style,
+                kind,
+                dom,
+                animations: Vec::new(),
+            });
+        }
+        Ok(())
+    }
+}
+
+fn is_sprite_sheet(element: &Element) -> bool {
+    let style = element.attribute("style").unwrap_or_default().replace(' ', "");
+    element.tag == "svg"
+        && (element.attribute("width") == Some("0")
+            || element.has_attribute("hidden")
+            || style.contains("display:none"))
+}
+
+/// The first letter takes the punctuation on both sides of it.
+fn split_first_letter(text: &str) -> (&str, &str) {
+    let is_punctuation = |c: char| "!\"#%&'()*,./:;?@[\\]{}¡¿«»‹›‘’‚“”„…「」『』（）、。".contains(c);
+    let from_letter = text.trim_start_matches(is_punctuation);
+    let letter = from_letter.graphemes(true).next().map_or(0, str::len);
+    text.split_at(text.len() - from_letter[letter..].trim_start_matches(is_punctuation).len())
+}

@@ -1,0 +1,4 @@
+//! Tests of the cascade, from HTML to computed values.
+
+mod cascade;
+mod support;
