@@ -1,0 +1,111 @@
+//! Work on whole pictures: decoding, shrinking, blurring and recolouring.
+
+use image::{DynamicImage, ImageDecoder, ImageReader, ImageResult};
+use keyvis_scene::Size;
+use rayon::prelude::*;
+
+use crate::kernel::blend::{self, ColorMatrix};
+use crate::kernel::sample::Edge;
+use crate::kernel::{blur, vectorized};
+use crate::{Frame, Pixel};
+
+/// Fewer pixels than this are not worth handing to another thread.
+pub const PIXELS_PER_TASK: usize = 1 << 17;
+const MAX_IMAGE_BYTES: u64 = 400 << 20;
+
+/// An image file of which only the header has been read.
+fn open(bytes: &[u8]) -> ImageResult<impl ImageDecoder> {
+    let mut limits = image::Limits::default();
+    limits.max_alloc = Some(MAX_IMAGE_BYTES);
+    let mut reader = ImageReader::new(std::io::Cursor::new(bytes)).with_guessed_format()?;
+    reader.limits(limits.clone());
+    let decoder = reader.into_decoder()?;
+    let (width, height) = decoder.dimensions();
+    limits.reserve_buffer(width, height, image::ColorType::Rgba8)?;
+    Ok(decoder)
+}
+
+/// The size of an image file once it is upright.
+pub fn upright_size(bytes: &[u8]) -> ImageResult<Size> {
+    use image::metadata::Orientation::{Rotate90, Rotate90FlipH, Rotate270, Rotate270FlipH};
+    let mut decoder = open(bytes)?;
+    let (width, height) = decoder.dimensions();
+    Ok(match decoder.orientation()? {
+        Rotate90 | Rotate270 | Rotate90FlipH | Rotate270FlipH => Size { width: height, height: width },
+        _ => Size { width, height },
+    })
+}
+
+pub fn decode(bytes: &[u8]) -> ImageResult<Frame> {
+    let mut decoder = open(bytes)?;
+    let orientation = decoder.orientation()?;
+    let mut image = DynamicImage::from_decoder(decoder)?;
+    image.apply_orientation(orientation);
+    let (width, height) = (image.width(), image.height());
+    Ok(match image {
+        DynamicImage::ImageRgb8(rgb) => {
+            Frame { width, height, pixels: rgb.as_chunks().0.iter().map(|&[r, g, b]| [r, g, b, 255]).collect() }
+        }
+        other => Frame::from_straight(Size { width, height }, &other.into_rgba8()),
+    })
+}
+
+impl Frame {
+    pub(crate) fn row(&self, y: usize) -> &[Pixel] {
+        &self.pixels[y * self.width as usize..][..self.width as usize]
+    }
+
+    fn par_rows_mut(&mut self) -> impl IndexedParallelIterator<Item = (usize, &mut [Pixel])> {
+        let width = self.width as usize;
+        self.pixels.par_chunks_mut(width).enumerate().with_min_len(PIXELS_PER_TASK / width + 1)
+    }
+
+    /// Half as wide, half as high, or both; rounded up.
+    pub(crate) fn halved(&self, across: bool, down: bool, edge: Edge) -> Self {
+        let (step_x, step_y) = (1 + usize::from(across), 1 + usize::from(down));
+        let size = Size { width: self.width.div_ceil(step_x as u32), height: self.height.div_ceil(step_y as u32) };
+        let (mut half, blank) = (Self::new(size), vec![[0; 4]; self.width as usize]);
+        half.par_rows_mut().for_each(|(y, target)| {
+            let lines = [y * step_y, y * step_y + step_y - 1]
+                .map(|y| edge.fold(y as i32, self.height).map_or(blank.as_slice(), |y| self.row(y)));
+            if !across {
+                let [upper, lower]: [Vec<_>; 2] = lines.map(|line| line.iter().map(|&pixel| [pixel; 2]).collect());
+                return vectorized!(blur::halve(&upper, &lower, target));
+            }
+            let [(upper, upper_rest), (lower, lower_rest)] = lines.map(<[Pixel]>::as_chunks);
+            vectorized!(blur::halve(upper, lower, target));
+            if let ([above], [below]) = (upper_rest, lower_rest) {
+                let pair = |last: Pixel| [[last, if edge == Edge::Clear { [0; 4] } else { last }]];
+                vectorized!(blur::halve(&pair(*above), &pair(*below), &mut target[upper.len()..]));
+            }
+        });
+        half
+    }
+
+    /// Blurred by the weights of [`blur::gaussian`], and larger by `margin` on every side: nothing, or their radius.
+    pub(crate) fn blurred(&self, weights: &[u16], edge: Edge, margin: u32) -> Self {
+        let mut blurred = Self::new(Size { width: self.width + 2 * margin, height: self.height + 2 * margin });
+        let (blank, reach) = (vec![[0; 4]; self.width as usize], (weights.len() - 1) as i32 + margin as i32);
+        let lines: Vec<&[Pixel]> = (-reach..self.height as i32 + reach)
+            .map(|y| edge.fold(y, self.height).map_or(blank.as_slice(), |y| self.row(y)))
+            .collect();
+        blurred.par_rows_mut().for_each_init(blur::Sums::default, |sums, (y, target)| {
+            vectorized!(blur::line(&lines[y..], weights, edge, sums, target));
+        });
+        blurred
+    }
+
+    pub(crate) fn recolored(&self, matrix: &ColorMatrix) -> Self {
+        let mut copy = self.clone();
+        copy.pixels.resize(self.pixels.len().next_multiple_of(8), [0; 4]);
+        vectorized!(blend::recolor(copy.pixels.as_flattened_mut().as_chunks_mut().0, matrix));
+        copy.pixels.truncate(self.pixels.len());
+        copy
+    }
+
+    /// Copies of it, side by side.
+    pub(crate) fn repeated(&self, count: u32) -> Self {
+        let rows = self.pixels.chunks(self.width as usize).flat_map(|row| row.repeat(count as usize));
+        Self { width: self.width * count, height: self.height, pixels: rows.collect() }
+    }
+}

@@ -1,0 +1,155 @@
+//! A scene at one moment, as ops.
+//!
+//! Planning is cheap enough to repeat for every frame: masks and pictures are looked up by their content, and only
+//! those not seen in the last frame are made.
+
+mod filter;
+mod group;
+mod image;
+mod layer;
+mod shape;
+mod svg_filter;
+mod text;
+mod view;
+
+use keyvis_scene::{Diagnostic, Moment, Node, Scene, Transform};
+
+use crate::RenderOptions;
+use crate::cache::Cache;
+use crate::grid::Area;
+use crate::mask::Coverage;
+use crate::op::{Op, Picture, Shader};
+use view::View;
+
+/// What each piece of work takes from a frame's budget, in units of about one byte kept or one pixel passed over.
+mod cost {
+    pub const NODE: u64 = 1024;
+    pub const KEPT_PIXEL: u64 = 4;
+    pub const BUDGET: u64 = 1 << 29;
+    pub const BUDGET_PER_PIXEL: u64 = 64;
+}
+
+#[derive(Default)]
+pub struct Caches {
+    coverages: Cache<Coverage>,
+    pictures: Cache<Picture>,
+    images: image::Images,
+    fonts: text::Fonts,
+}
+
+impl Caches {
+    pub fn end_frame(&mut self) {
+        self.coverages.end_frame();
+        self.pictures.end_frame();
+        self.images.end_frame();
+        self.fonts.end_frame();
+    }
+}
+
+/// The whole canvas, on its matte unless the options leave that out.
+pub fn plan_scene(
+    scene: &Scene,
+    moment: Moment,
+    options: &RenderOptions,
+    area: Area,
+    caches: &mut Caches,
+) -> Result<Vec<Op>, Diagnostic> {
+    let mut planner = Planner::new(scene, moment, area, caches);
+    let matte = Shader::color(scene.matte).filter(|_| !options.transparent);
+    planner.ops.extend(matte.map(|matte| Op::fill(Coverage::blocks(area), matte)));
+    // Each side is fitted by itself, so that rounding the size leaves no sliver of matte.
+    let (canvas, pixels) = (scene.size.rect(), area.rect());
+    let fit = Transform::scale(pixels.width / canvas.width, pixels.height / canvas.height);
+    planner.group(&scene.root, &View::new(fit, area));
+    planner.finish()
+}
+
+pub fn plan_nodes(
+    scene: &Scene,
+    nodes: &[Node],
+    moment: Moment,
+    transform: Transform,
+    area: Area,
+) -> Result<Vec<Op>, Diagnostic> {
+    let mut caches = Caches::default();
+    let mut planner = Planner::new(scene, moment, area, &mut caches);
+    planner.nodes(nodes, &View::new(transform, area));
+    planner.finish()
+}
+
+/// Its methods give `None` when there is nothing to draw.
+struct Planner<'a> {
+    scene: &'a Scene,
+    moment: Moment,
+    canvas: Area,
+    caches: &'a mut Caches,
+    /// What is drawn so far. A group takes its own ops off the end to wrap them.
+    ops: Vec<Op>,
+    /// Where the ops that a backdrop sees begin.
+    backdrop_root: usize,
+    /// Spent alike whether or not a cache has the result, so that a frame does not depend on those before it.
+    budget: u64,
+    failure: Option<Diagnostic>,
+}
+
+impl<'a> Planner<'a> {
+    fn new(scene: &'a Scene, moment: Moment, area: Area, caches: &'a mut Caches) -> Self {
+        let budget = cost::BUDGET + cost::BUDGET_PER_PIXEL * area.pixels();
+        Self { scene, moment, canvas: area, caches, ops: Vec::new(), backdrop_root: 0, budget, failure: None }
+    }
+
+    fn finish(self) -> Result<Vec<Op>, Diagnostic> {
+        self.failure.map_or(Ok(self.ops), Err)
+    }
+
+    fn spend(&mut self, amount: u64) -> Option<()> {
+        let Some(left) = self.budget.checked_sub(amount) else {
+            let hint = "use fewer or smaller filters, shadows and nested patterns";
+            return self.fail(Diagnostic::error("too_complex", "the picture takes too much work to draw", hint));
+        };
+        self.budget = left;
+        Some(())
+    }
+
+    fn fail<T>(&mut self, failure: Diagnostic) -> Option<T> {
+        self.failure.get_or_insert(failure);
+        self.budget = 0;
+        None
+    }
+
+    fn nodes(&mut self, nodes: &[Node], view: &View) {
+        for node in nodes {
+            if self.spend(cost::NODE).is_none() {
+                return;
+            }
+            match node {
+                Node::Group(group) => self.group(group, view),
+                Node::Shape(shape) => self.shape(shape, view),
+                Node::Shadow(shadow) => self.box_shadow(shadow, view),
+                Node::Text(text) => self.text(text, view),
+                Node::Image(image) => self.image(image, view),
+            };
+        }
+    }
+
+    /// The ops that `draw` adds.
+    fn captured<T>(&mut self, draw: impl FnOnce(&mut Self) -> T) -> Vec<Op> {
+        let start = self.ops.len();
+        draw(self);
+        self.ops.split_off(start)
+    }
+
+    /// The ops that `draw` adds, with nothing behind them for a backdrop to see.
+    fn apart<T>(&mut self, draw: impl FnOnce(&mut Self) -> T) -> Vec<Op> {
+        let outer = std::mem::replace(&mut self.backdrop_root, self.ops.len());
+        let ops = self.captured(draw);
+        self.backdrop_root = outer;
+        ops
+    }
+
+    fn add(&mut self, ops: impl IntoIterator<Item = Op>) -> Option<()> {
+        let start = self.ops.len();
+        self.ops.extend(ops.into_iter().filter(|op| !op.bounds.is_empty()));
+        (self.ops.len() > start).then_some(())
+    }
+}

@@ -1,0 +1,8 @@
+//! Scenes built by hand, and the pixels that they must give.
+
+mod build;
+mod generated;
+mod groups;
+mod motion;
+mod paints;
+mod text;
