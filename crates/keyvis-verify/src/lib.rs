@@ -1,6 +1,9 @@
 //! Internal to keyvis: checks, parity, goldens and the gate.
 
+pub mod check;
 pub mod compare;
+pub mod gate;
 mod parity;
+mod protocol;
 
 pub use parity::{Parity, ParityOptions, Sample, Unverified, Witness, parity};

@@ -1,0 +1,103 @@
+//! Making the artifact, the two shots and the evidence.
+
+use std::sync::Arc;
+
+use keyvis_export::{SvgOptions, encode_png};
+use keyvis_render::RenderOptions;
+use keyvis_scene::{Diagnostic, Moment, Scene, Timeline};
+
+use super::verify::sha256;
+use super::{Delivery, Evidence, Gate, Judgment, Judgments, Kind, Row, Signals, Verdict, Verified, breach};
+use crate::check::{CheckOptions, Report, check};
+use crate::{Parity, ParityOptions, parity};
+
+/// What [`Gate::prove`] made and measured.
+#[derive(Debug, Clone)]
+pub struct Proofs {
+    /// Its judgments are what the checks alone can say; a worker may put its own in their place.
+    pub delivery: Delivery,
+    pub report: Report,
+    pub parity: Parity,
+}
+
+impl Gate {
+    /// Runs the preflight, then writes the artifact and both shots into the project's `delivery` folder.
+    pub fn prove(&self, timeline: Arc<dyn Timeline>) -> Result<Proofs, Diagnostic> {
+        let scene = timeline.scene_at(Moment::Settled);
+        self.preflight(&scene)?;
+        let (name, artifact) = self.artifact(&scene)?;
+        let [desktop, mobile] = match &self.browser {
+            Some(browser) => browser.capture(&artifact, [scene.size, self.terms.settings.mobile_viewport])?,
+            None => self.pictures(&scene)?,
+        };
+        let (report, parity) = self.measure(timeline)?;
+        let signals = Signals::new(&report, &parity);
+        let evidence = Evidence {
+            kind: self.kind,
+            artifact_sha256: sha256(artifact.as_bytes()),
+            desktop: self.keep("desktop.png", &desktop)?,
+            desktop_sha256: sha256(&desktop),
+            mobile: self.keep("mobile.png", &mobile)?,
+            mobile_sha256: sha256(&mobile),
+            laws: self.terms.settings.laws.clone(),
+            judgments: self.grades(&signals),
+            signals,
+        };
+        Ok(Proofs { delivery: Delivery { artifact: self.keep(name, artifact.as_bytes())?, evidence }, report, parity })
+    }
+
+    /// For a delivery that someone else proved: holds its artifact, pictures and signals to the design as it is now.
+    /// A browser's shots are not taken again, since no two need be the same.
+    pub fn confirm(&self, verified: &Verified, timeline: Arc<dyn Timeline>) -> Result<(), Diagnostic> {
+        let (scene, evidence) = (timeline.scene_at(Moment::Settled), &verified.delivery.evidence);
+        self.preflight(&scene)?;
+        if sha256(self.artifact(&scene)?.1.as_bytes()) != evidence.artifact_sha256 {
+            return Err(breach("the artifact is not the design as it is now"));
+        }
+        if self.kind == Kind::DesignOnly && self.pictures(&scene)?.iter().ne([&verified.desktop, &verified.mobile]) {
+            return Err(breach("the shots are not pictures of the design"));
+        }
+        let (report, parity) = self.measure(timeline)?;
+        if Signals::new(&report, &parity) != evidence.signals {
+            return Err(breach("the signals are not what the checks and parity measure"));
+        }
+        Ok(())
+    }
+
+    /// Its file name and its text.
+    fn artifact(&self, scene: &Scene) -> Result<(&'static str, String), Diagnostic> {
+        Ok(match self.kind {
+            Kind::DesignOnly => ("design.svg", keyvis_export::svg(scene, &SvgOptions::default())?.text),
+            Kind::LiveUi => ("index.html", scene.source.html.clone()),
+        })
+    }
+
+    /// The settled picture, and the same at phone width.
+    fn pictures(&self, scene: &Scene) -> Result<[Vec<u8>; 2], Diagnostic> {
+        let picture = |scale| {
+            let options = RenderOptions { scale, transparent: false };
+            keyvis_render::render(scene, Moment::Settled, &options).map(|frame| encode_png(&frame))
+        };
+        Ok([picture(1.0)?, picture(self.terms.settings.mobile_viewport.width as f32 / scene.size.width as f32)?])
+    }
+
+    fn measure(&self, timeline: Arc<dyn Timeline>) -> Result<(Report, Parity), Diagnostic> {
+        let video = self.needs_video(&timeline.scene_at(Moment::Settled));
+        let report = check(timeline.clone(), &CheckOptions { rules: self.rules.clone(), brief: None })?;
+        Ok((report, parity(timeline, &ParityOptions { times: None, scales: vec![1.0], video })?))
+    }
+
+    fn grades(&self, signals: &Signals) -> Judgments {
+        let grade = |row: &Row| {
+            let failed =
+                Vec::from_iter(row.checks.iter().filter(|rule| signals.checks.errors.contains_key(*rule)).cloned());
+            let (verdict, reason) = match (failed.is_empty(), row.checks.is_empty()) {
+                (false, _) => (Verdict::Fail, format!("errors from {}", failed.join(", "))),
+                (true, false) => (Verdict::Pass, format!("no error from {}", row.checks.join(", "))),
+                (true, true) => (Verdict::Pass, "no check bears on this row".to_owned()),
+            };
+            Judgment { verdict, shot: row.shot.to_string(), reason }
+        };
+        self.terms.rows.iter().map(|(name, row)| (name.clone(), grade(row))).collect()
+    }
+}
