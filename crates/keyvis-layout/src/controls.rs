@@ -1,0 +1,85 @@
+//! The sizes of form controls, which Chromium gives outside CSS.
+
+use keyvis_style::{Appearance, ComputedStyle, StyledNode, StyledTree};
+use taffy::{AlignContent, Dimension, LengthPercentageAuto};
+
+use crate::NaturalSize;
+use crate::inline::{Collector, Extent};
+use crate::tree::{BoxId, BoxTree, Kind};
+
+pub(crate) fn is_control(node: &StyledNode) -> bool {
+    matches!(node.tag(), "button" | "input" | "select" | "textarea" | "progress" | "meter")
+}
+
+fn input_type(node: &StyledNode) -> String {
+    node.attribute("type").filter(|_| node.tag() == "input").unwrap_or_default().to_ascii_lowercase()
+}
+
+/// Of a control that is a picture and holds no text.
+pub(crate) fn natural_size(node: &StyledNode) -> Option<NaturalSize> {
+    let em = node.style.font_size;
+    let (width, height) = match (node.tag(), input_type(node).as_str()) {
+        (_, "checkbox" | "radio") if node.style.appearance == Appearance::Auto => (13.0, 13.0),
+        (_, "range") => (129.0, 16.0),
+        (_, "color") => (44.0, 23.0),
+        ("progress", _) => (10.0 * em, em),
+        ("meter", _) => (5.0 * em, em),
+        _ => return None,
+    };
+    Some(NaturalSize { width: Some(width), height: Some(height), ratio: None })
+}
+
+pub(crate) fn adjust<'a>(node: &'a StyledNode, tree: &StyledTree, id: BoxId, boxes: &mut BoxTree<'a>) {
+    if !is_control(node) {
+        return;
+    }
+    let own = &mut boxes.boxes[id];
+    // Even as a block, a control is only as wide as it needs to be.
+    (own.is_control, own.taffy.item_is_table) = (true, true);
+    if !matches!(own.kind, Kind::Block) {
+        return;
+    }
+    if node.tag() != "textarea" && own.taffy.align_content == AlignContent::NORMAL {
+        own.taffy.align_content = AlignContent::SAFE_CENTER;
+    }
+    let count = |name, default: f32| {
+        node.attribute(name).and_then(|text| text.trim().parse::<u16>().ok()).map_or(default, f32::from)
+    };
+    let stack = boxes.fonts.stack(&node.style);
+    let primary = boxes.fonts.primary(stack);
+    let font = boxes.fonts.instance(primary);
+    let (average, widest) = font.character_widths(node.style.font_size);
+    let line_height = Extent::of_text(&font.metrics(node.style.font_size), &node.style).height();
+    match (node.tag(), input_type(node).as_str()) {
+        ("button", _) | (_, "button" | "submit" | "reset" | "checkbox" | "radio") => {}
+        ("select", _) => add_room_for_arrow(&node.style, id, boxes),
+        ("textarea", _) => {
+            const SCROLLBAR: f32 = 15.0;
+            boxes.boxes[id].own_width = Some((average * count("cols", 20.0)).ceil() + SCROLLBAR);
+            let text = first_line_box(&node.style, tree, id, boxes);
+            boxes.boxes[text].taffy.size.height = Dimension::length(line_height * count("rows", 2.0));
+        }
+        _ => {
+            boxes.boxes[id].own_width = Some((average * (count("size", 20.0) - 1.0) + widest.round()).ceil());
+            first_line_box(&node.style, tree, id, boxes);
+        }
+    }
+}
+
+/// The box that holds a field's text. An empty field gets an empty line.
+fn first_line_box<'a>(style: &'a ComputedStyle, tree: &StyledTree, id: BoxId, boxes: &mut BoxTree<'a>) -> BoxId {
+    if boxes.boxes[id].children.is_empty() {
+        let empty = Collector::new(style, boxes.fonts).finish(None, true, tree.quirks, boxes.fonts);
+        let line =
+            boxes.add(None, style, crate::convert::anonymous(style), Kind::Paragraph(Box::new(empty)), Vec::new());
+        boxes.boxes[id].children.push(line);
+    }
+    boxes.boxes[id].children[0]
+}
+
+fn add_room_for_arrow(style: &ComputedStyle, id: BoxId, boxes: &mut BoxTree) {
+    if let Some(&text) = boxes.boxes[id].children.first().filter(|_| style.appearance == Appearance::Auto) {
+        let [left, right, top, bottom] = [4.0, 16.0, 1.0, 1.0].map(LengthPercentageAuto::length);
+        boxes.boxes[text].taffy.margin = taffy::Rect { left, right, top, bottom };
+    }
+}

@@ -1,0 +1,141 @@
+//! A face with its axes set: what measures and shapes text.
+
+use std::sync::Arc;
+
+use harfrust::{Buffer, Feature, ShapeOptions, ShapePlan, ShapePlanKey, ShaperFont, Tag};
+use keyvis_scene::Font;
+use keyvis_style::{FontSetting, FontUnits, List};
+
+use super::face::Face;
+use crate::FontMetrics;
+
+/// What a style asks of a face.
+#[derive(Clone)]
+pub(super) struct Request {
+    pub weight: f32,
+    pub italic: bool,
+    pub stretch: f32,
+    pub optical_size: Option<f32>,
+    pub variations: List<FontSetting>,
+    pub may_embolden: bool,
+    pub may_slant: bool,
+}
+
+impl Request {
+    pub fn key(&self) -> Vec<u32> {
+        let numbers = [self.weight, self.stretch, self.optical_size.unwrap_or(-1.0)].map(f32::to_bits);
+        let flags = [self.italic, self.may_embolden, self.may_slant].map(u32::from);
+        let axes = self.variations.iter().flat_map(|axis| [u32::from_be_bytes(axis.tag), axis.value.to_bits()]);
+        numbers.into_iter().chain(flags).chain(axes).collect()
+    }
+}
+
+/// How `face` meets `request`. `None` if its file cannot be opened.
+pub(super) fn describe(face: &Face, request: &Request, is_web_font: bool) -> Option<Font> {
+    let opened = face.open()?;
+    let weight = request.weight.min(*face.weights.end()).max(*face.weights.start());
+    let implied = [(*b"wght", Some(weight)), (*b"wdth", Some(request.stretch)), (*b"opsz", request.optical_size)];
+    let value = |tag: [u8; 4]| {
+        let set = request.variations.iter().rfind(|setting| setting.tag == tag).map(|setting| setting.value);
+        set.or_else(|| implied.iter().find(|(own, _)| *own == tag)?.1)
+    };
+    let axes = opened.font.axes();
+    let variations = axes.iter().filter_map(|axis| {
+        Some((axis.tag().to_string(), value(axis.tag().to_be_bytes())?.min(axis.max_value()).max(axis.min_value())))
+    });
+    // Chromium thickens web fonts and installed ones by different rules.
+    let too_light =
+        if is_web_font { request.weight >= 600.0 && weight < 600.0 } else { request.weight > weight + 200.0 };
+    let line = opened.font.metrics().scaled_f32(1.0).h_line();
+    Some(Font {
+        family: face.family.clone(),
+        weight: weight as u16,
+        italic: face.italic,
+        file: opened.file.clone(),
+        index: face.index,
+        variations: variations.collect(),
+        synthetic_bold: too_light && request.may_embolden && !face.is_colour(),
+        synthetic_italic: request.italic && !face.italic && request.may_slant,
+        ascent: line.map_or(0.8, |line| line.ascender),
+        descent: line.map_or(0.2, |line| -line.descender),
+    })
+}
+
+pub(crate) struct Instance {
+    pub(super) face: Arc<Face>,
+    font: harfrust::Font,
+    plans: Vec<ShapePlan>,
+}
+
+impl Instance {
+    pub(super) fn new(face: Arc<Face>, described: &Font) -> Option<Self> {
+        let font = match (&face.open()?.font, &described.variations[..]) {
+            (font, []) => font.clone(),
+            (font, axes) => {
+                font.instance_builder().variations(axes.iter().map(|(tag, value)| (tag.as_str(), *value))).build()
+            }
+        };
+        Some(Self { face, font, plans: Vec::new() })
+    }
+
+    pub fn metrics(&self, size: f32) -> FontMetrics {
+        let metrics = self.font.metrics().scaled_f32(size);
+        let (exact_ascent, exact_descent, line_gap) = metrics
+            .h_line()
+            .map_or((size * 0.8, size * 0.2, 0.0), |line| (line.ascender, -line.descender, line.line_gap));
+        let (mut ascent, mut descent) = (exact_ascent.round(), exact_descent.round());
+        // Chromium borrows a pixel rather than let a clip cut the descenders.
+        if descent < exact_descent && ascent >= 1.0 {
+            (ascent, descent) = (ascent - 1.0, descent + 1.0);
+        }
+        let underline = self.font.style_metrics().scaled_f32(size).underline();
+        FontMetrics {
+            ascent,
+            descent,
+            line_gap: line_gap.round(),
+            x_height: metrics.x_height().unwrap_or(exact_ascent * 0.56),
+            underline_offset: underline.map_or(size * 0.1, |line| -line.position),
+            underline_thickness: underline.map_or(size * 0.05, |line| line.thickness),
+        }
+    }
+
+    pub(super) fn units(&self, size: f32) -> FontUnits {
+        let (unit, guess) = (self.font.metrics().scaled_f32(1.0), FontUnits::default());
+        let at_size = self.metrics(size);
+        FontUnits {
+            ch: self.advance('0').unwrap_or(guess.ch),
+            ex: unit.x_height().unwrap_or(guess.ex),
+            cap: unit.cap_height().unwrap_or(guess.cap),
+            line: (at_size.ascent + at_size.descent + at_size.line_gap) / size.max(0.01),
+        }
+    }
+
+    /// As a share of the size.
+    fn advance(&self, character: char) -> Option<f32> {
+        Some(self.font.glyph_metrics().scaled_f32(1.0).h_advance(self.font.charmap().map_unicode(character)?))
+    }
+
+    /// The width of an average character and of the font's bounding box, by which browsers size text fields.
+    pub fn character_widths(&self, size: f32) -> (f32, f32) {
+        let metrics = self.font.metrics().scaled_f32(size);
+        let bounds = metrics.bounds();
+        (metrics.average_char_width().unwrap_or(size * 0.5), bounds.x_max - bounds.x_min)
+    }
+
+    /// Shapes in place, and gives the pixels in one of the result's units.
+    pub fn shape(&mut self, buffer: &mut Buffer, features: &[(Tag, u32)], size: f32) -> f32 {
+        let features: Vec<_> = features.iter().map(|&(tag, value)| Feature::new(tag, value, ..)).collect();
+        buffer.guess_segment_properties();
+        let (script, direction, language) = (buffer.script(), buffer.direction(), buffer.language());
+        let key = ShapePlanKey::new(&self.font, script, direction).language(language).features(&features);
+        let plan = self.plans.iter().position(|plan| key.matches(plan)).unwrap_or_else(|| {
+            self.plans.push(ShapePlan::new(&self.font, direction, script, language, &features));
+            self.plans.len() - 1
+        });
+        let options = ShapeOptions::new().features(&features).plan(Some(&self.plans[plan]));
+        if harfrust::shape(&ShaperFont::new(&self.font), buffer, options).is_err() {
+            buffer.clear();
+        }
+        size / f32::from(self.font.units_per_em())
+    }
+}

@@ -1,0 +1,115 @@
+//! From boxes placed within their parents to fragments on the canvas.
+
+use keyvis_scene::{Point, Rect};
+use keyvis_style::{Break, NodeId, Position};
+
+use crate::convert::sides;
+use crate::tree::{BoxId, BoxTree, Kind};
+use crate::{BoxFragment, Layout, Rule, TextFragment};
+
+/// One thing that layout has given a place.
+#[derive(Debug, Clone)]
+pub(crate) enum Placed {
+    Box(NodeId, BoxFragment),
+    Text(NodeId, TextFragment),
+    /// A collapsed border of a table.
+    Border(NodeId, Rule),
+    ColumnRule(NodeId, Rule),
+    /// A line, or a box, that no column break may cut.
+    Unbroken(Rect),
+}
+
+impl Placed {
+    pub fn translate(&mut self, by: Point) {
+        match self {
+            Self::Text(_, text) => text.run.origin = text.run.origin + by,
+            Self::Box(_, BoxFragment { border_box: rect, .. })
+            | Self::Border(_, Rule { rect, .. })
+            | Self::ColumnRule(_, Rule { rect, .. })
+            | Self::Unbroken(rect) => *rect = rect.translate(by),
+        }
+    }
+}
+
+pub(crate) fn fill(boxes: &BoxTree, root: BoxId, layout: &mut Layout) {
+    let viewport = Rect::new(0.0, 0.0, boxes.viewport.width, boxes.viewport.height);
+    let mut placed = Vec::new();
+    boxes.place(
+        root,
+        &Surroundings { node: None, frame: viewport, content: viewport, scrollport: viewport },
+        &mut placed,
+    );
+    for item in placed {
+        match item {
+            Placed::Box(node, fragment) => layout.nodes[node].boxes.push(fragment),
+            Placed::Text(node, fragment) => layout.nodes[node].text.push(fragment),
+            Placed::Border(node, rule) => layout.nodes[node].collapsed_borders.push(rule),
+            Placed::ColumnRule(node, rule) => layout.nodes[node].column_rules.push(rule),
+            Placed::Unbroken(_) => {}
+        }
+    }
+}
+
+/// What a box needs to know of those around it.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Surroundings {
+    /// The nearest element.
+    pub node: Option<NodeId>,
+    /// The parent's border box and content box.
+    pub frame: Rect,
+    pub content: Rect,
+    pub scrollport: Rect,
+}
+
+impl BoxTree<'_> {
+    pub fn place(&self, id: BoxId, around: &Surroundings, placed: &mut Vec<Placed>) {
+        let own = &self.boxes[id];
+        let taffy::Layout { location, size, border, padding, .. } = own.layout;
+        let mut frame = Rect::new(location.x, location.y, size.width, size.height).translate(around.frame.origin());
+        if own.node.is_some() && own.style.position == Position::Sticky {
+            frame = self.stick(id, frame, around);
+        }
+        let mut fragment =
+            BoxFragment { border_box: frame, border: sides(border), padding: sides(padding), ..BoxFragment::default() };
+        if let Kind::Table(table) = &own.kind {
+            fragment.border_box = frame.inset(table.caption_room);
+        }
+        if let Some(node) = own.node {
+            placed.push(Placed::Box(node, fragment));
+            let is_whole = own.style.break_inside == Break::Avoid
+                || own.taffy.overflow.y.is_scroll_container()
+                || own.taffy.float.is_floated();
+            if is_whole || matches!(own.kind, Kind::Replaced(_)) {
+                placed.push(Placed::Unbroken(frame));
+            }
+        }
+        let first = placed.len();
+        placed.extend(own.placed.iter().cloned());
+        placed[first..].iter_mut().for_each(|item| item.translate(frame.origin()));
+
+        let scrollport =
+            if own.taffy.overflow.y.is_scroll_container() { fragment.content_box() } else { around.scrollport };
+        let within =
+            Surroundings { node: own.node.or(around.node), frame, content: fragment.content_box(), scrollport };
+        let in_flow = own.children.iter().filter(|&&child| !self.boxes[child].taffy.position.is_out_of_flow());
+        for &child in in_flow.chain(&own.hoisted) {
+            self.place(child, &within, placed);
+        }
+        if let Kind::Columns(columns) = &own.kind {
+            let content = placed.split_off(first);
+            columns.deal(content, own.style, &within, placed);
+        }
+    }
+
+    /// Nothing is ever scrolled, yet a sticky box may already stand too near an edge of its scrollport.
+    fn stick(&self, id: BoxId, frame: Rect, around: &Surroundings) -> Rect {
+        let (inset, port, limit) = (self.boxes[id].style.inset(), around.scrollport, around.content);
+        let down = inset.top.map_or(0.0, |top| {
+            (port.y + top.resolve(port.height) - frame.y).min(limit.bottom() - frame.bottom()).max(0.0)
+        });
+        let up = inset.bottom.map_or(0.0, |bottom| {
+            (frame.bottom() + bottom.resolve(port.height) - port.bottom()).min(frame.y - limit.y).max(0.0)
+        });
+        frame.translate(Point::new(0.0, down - up))
+    }
+}

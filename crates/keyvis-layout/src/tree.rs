@@ -1,0 +1,407 @@
+//! The box tree, and its side of taffy's traits.
+
+use keyvis_style::{ComputedStyle, Length, NodeId, Sizing};
+use taffy::{
+    AvailableSpace, BlockContext, BoxSizing, Cache, CacheTree, CalcHandle, ContainingBlockClaims, DetailedGridInfo,
+    DetailedLayoutInfo, LayoutInput, LayoutOutput, LayoutPartialTree, LengthPercentageAuto, Line, MaybeMath,
+    MaybeResolve, OofCandidates, OofPositioningArea, RequestedAxis, ResolveOrZero, RunMode, Size, SizingMode, Style,
+};
+
+use crate::columns::Columns;
+use crate::convert::containing_claims;
+use crate::inline::Paragraph;
+use crate::place::Placed;
+use crate::table::Table;
+use crate::{Fonts, NaturalSize};
+
+/// A place in [`BoxTree::boxes`]. A box comes after all that it holds.
+pub(crate) type BoxId = usize;
+
+pub(crate) struct BoxTree<'a> {
+    pub boxes: Vec<LayoutBox<'a>>,
+    /// The lengths that taffy knows only by a handle.
+    pub calcs: Vec<Length>,
+    pub fonts: &'a mut Fonts,
+    pub viewport: Size<f32>,
+}
+
+pub(crate) struct LayoutBox<'a> {
+    /// Absent for an anonymous box, whose `style` is its parent's and good only for what is inherited.
+    pub node: Option<NodeId>,
+    pub style: &'a ComputedStyle,
+    pub taffy: Style,
+    pub kind: Kind<'a>,
+    pub children: Vec<BoxId>,
+    /// The positioned boxes whose containing block this is.
+    pub hoisted: Vec<BoxId>,
+    pub is_control: bool,
+    /// The width of its content box, where the content has no say.
+    pub own_width: Option<f32>,
+    /// It puts floats into its parent's formatting context.
+    pub holds_floats: bool,
+    pub cache: Cache,
+    pub grid: DetailedLayoutInfo,
+    /// From the box that holds it, as a child or as a hoisted box.
+    pub layout: taffy::Layout,
+    /// What it draws itself, from its own corner.
+    pub placed: Vec<Placed>,
+    pub last_baseline: Option<f32>,
+}
+
+pub(crate) enum Kind<'a> {
+    Block,
+    Flex,
+    Grid,
+    Paragraph(Box<Paragraph<'a>>),
+    Replaced(NaturalSize),
+    Table(Box<Table>),
+    Columns(Columns),
+    /// Stands in a grid for a child of its subgrid, and measures as that child.
+    StandIn(BoxId),
+}
+
+impl<'a> BoxTree<'a> {
+    pub fn new(viewport: keyvis_scene::Size, fonts: &'a mut Fonts) -> Self {
+        let viewport = Size { width: viewport.width as f32, height: viewport.height as f32 };
+        Self { boxes: Vec::new(), calcs: Vec::new(), fonts, viewport }
+    }
+
+    pub fn add(
+        &mut self,
+        node: Option<NodeId>,
+        style: &'a ComputedStyle,
+        taffy: Style,
+        kind: Kind<'a>,
+        children: Vec<BoxId>,
+    ) -> BoxId {
+        let floats = |child: BoxId| self.boxes[child].holds_floats || self.boxes[child].taffy.float.is_floated();
+        let holds_floats = match &kind {
+            Kind::Block => children.iter().copied().any(floats),
+            Kind::Paragraph(paragraph) => paragraph.boxes().any(floats),
+            _ => false,
+        };
+        self.boxes.push(LayoutBox {
+            node,
+            style,
+            taffy,
+            kind,
+            children,
+            hoisted: Vec::new(),
+            is_control: false,
+            own_width: None,
+            holds_floats,
+            cache: Cache::new(),
+            grid: DetailedLayoutInfo::None,
+            layout: taffy::Layout::new(),
+            placed: Vec::new(),
+            last_baseline: None,
+        });
+        self.boxes.len() - 1
+    }
+
+    pub fn compute(&mut self, root: BoxId) {
+        self.resolve_keyword_limits();
+        self.compute_from_scratch(root);
+        self.align_subgrids(root);
+    }
+
+    pub fn compute_from_scratch(&mut self, root: BoxId) {
+        for own in &mut self.boxes {
+            own.cache.clear();
+        }
+        taffy::compute_root_layout(self, root.into(), self.viewport.map(AvailableSpace::Definite));
+    }
+
+    /// Taffy takes only lengths for `min-width` and `max-width`.
+    fn resolve_keyword_limits(&mut self) {
+        for id in 0..self.boxes.len() {
+            let style = self.boxes[id].style;
+            for (limit, is_min) in [(style.min_width, true), (style.max_width, false)] {
+                let space = match limit {
+                    _ if self.boxes[id].node.is_none() => continue,
+                    Sizing::MinContent => AvailableSpace::MinContent,
+                    Sizing::FitContent if is_min => AvailableSpace::MinContent,
+                    Sizing::FitContent | Sizing::MaxContent => AvailableSpace::MaxContent,
+                    _ => continue,
+                };
+                let inputs = LayoutInput { sizing_mode: SizingMode::ContentSize, ..measuring_width(Size::NONE, space) };
+                let width = self.compute_box(id, inputs, None).size.width - self.outside_sizes(id, None).width;
+                let own = &mut self.boxes[id];
+                *(if is_min { &mut own.taffy.min_size.width } else { &mut own.taffy.max_size.width }) =
+                    LengthPercentageAuto::length(width);
+                own.cache.clear();
+            }
+        }
+    }
+
+    /// The border box's width under a `MinContent` or `MaxContent` constraint.
+    pub fn measure_width(&mut self, id: BoxId, parent: Size<Option<f32>>, space: AvailableSpace) -> f32 {
+        self.compute_box(id, measuring_width(parent, space), None).size.width
+    }
+
+    /// Lays a box out as the root of its own formatting context.
+    pub fn lay_out(
+        &mut self,
+        id: BoxId,
+        known: Size<Option<f32>>,
+        parent: Size<Option<f32>>,
+        room: AvailableSpace,
+    ) -> LayoutOutput {
+        let inputs = LayoutInput {
+            run_mode: RunMode::PerformLayout,
+            axis: RequestedAxis::Both,
+            known_dimensions: known,
+            ..measuring_width(parent, room)
+        };
+        self.compute_box(id, inputs, None)
+    }
+
+    pub fn calc(&self) -> impl Fn(CalcHandle, f32) -> f32 + Copy {
+        |handle, basis| self.resolve_calc_value(handle, basis)
+    }
+
+    pub fn padding_and_border(&self, id: BoxId, parent_width: Option<f32>) -> taffy::Rect<f32> {
+        let style = &self.boxes[id].taffy;
+        style.padding.resolve_or_zero(parent_width, self.calc())
+            + style.border.resolve_or_zero(parent_width, self.calc())
+    }
+
+    /// What its border box has beyond the box that `width` and `height` speak of.
+    pub fn outside_sizes(&self, id: BoxId, parent_width: Option<f32>) -> Size<f32> {
+        let is_content_box = self.boxes[id].taffy.box_sizing == BoxSizing::ContentBox;
+        if is_content_box { self.padding_and_border(id, parent_width).sum_axes() } else { Size::ZERO }
+    }
+
+    /// The preferred, least and greatest size of the border box, where the style gives them.
+    pub fn styled_sizes(&self, id: BoxId, parent: Size<Option<f32>>) -> [Size<Option<f32>>; 3] {
+        let (style, calc) = (&self.boxes[id].taffy, self.calc());
+        let sizes = [
+            style.size.maybe_resolve(parent, calc),
+            style.min_size.maybe_resolve(parent, calc),
+            style.max_size.maybe_resolve(parent, calc),
+        ];
+        sizes.map(|size| size.maybe_add(self.outside_sizes(id, parent.width)))
+    }
+
+    fn compute_box(&mut self, id: BoxId, inputs: LayoutInput, floats: Option<&mut BlockContext<'_>>) -> LayoutOutput {
+        // The cache knows nothing of floats, neither those that a box avoids nor those that it adds.
+        if floats.as_ref().is_some_and(|floats| floats.has_active_floats(0.0) || self.boxes[id].holds_floats) {
+            self.boxes[id].cache.clear();
+            return self.compute_uncached(id, inputs, floats);
+        }
+        taffy::compute_cached_layout(self, id.into(), inputs, |tree, _, inputs| {
+            tree.compute_uncached(id, inputs, floats)
+        })
+    }
+
+    fn compute_uncached(
+        &mut self,
+        id: BoxId,
+        mut inputs: LayoutInput,
+        floats: Option<&mut BlockContext<'_>>,
+    ) -> LayoutOutput {
+        inputs.known_dimensions.width = inputs.known_dimensions.width.or_else(|| self.settle_width(id, inputs));
+        let mut output = match self.boxes[id].kind {
+            Kind::Block => {
+                let floats = floats.filter(|_| self.boxes[id].taffy.display == taffy::Display::Block);
+                taffy::compute_block_layout(self, id.into(), inputs, floats)
+            }
+            Kind::Flex => taffy::compute_flexbox_layout(self, id.into(), inputs),
+            Kind::Grid => taffy::compute_grid_layout(self, id.into(), inputs),
+            Kind::Paragraph(_) => return self.compute_paragraph(id, inputs, floats),
+            Kind::Replaced(natural) => self.compute_replaced(id, natural, inputs),
+            Kind::Table(_) => self.compute_table(id, inputs),
+            Kind::Columns(_) => self.compute_columns(id, inputs),
+            Kind::StandIn(child) => return self.compute_stand_in(child, inputs),
+        };
+        if inputs.run_mode == RunMode::PerformLayout {
+            let own = &mut self.boxes[id];
+            own.hoisted.clear();
+            own.last_baseline = output.baselines.first;
+            if let (Some(area), Some(_)) = (output.oof_positioning_area, own.node) {
+                let claims = containing_claims(own.style, true);
+                output.oof_candidates = self.position_within(id, &output.oof_candidates, area, claims);
+            }
+        }
+        output
+    }
+
+    /// The width of a box that its parent left open, where taffy would not find the one that CSS gives.
+    fn settle_width(&mut self, id: BoxId, inputs: LayoutInput) -> Option<f32> {
+        if !matches!(self.boxes[id].kind, Kind::Block | Kind::Flex | Kind::Grid) {
+            return None;
+        }
+        let [size, min, max] = if inputs.sizing_mode == SizingMode::InherentSize {
+            self.styled_sizes(id, inputs.parent_size)
+        } else {
+            [Size::NONE; 3]
+        };
+        if size.width.is_some() {
+            return None;
+        }
+        if let Some(content) = self.boxes[id].own_width {
+            let is_squeezed = inputs.available_space.width == AvailableSpace::MinContent && self.is_compressible(id);
+            let outside = self.padding_and_border(id, inputs.parent_size.width).horizontal_axis_sum();
+            return Some((if is_squeezed { outside } else { content + outside }).maybe_clamp(min.width, max.width));
+        }
+        let space = match self.boxes[id].style.width {
+            _ if self.boxes[id].node.is_none() || inputs.sizing_mode == SizingMode::ContentSize => {
+                inputs.available_space.width
+            }
+            Sizing::MinContent => AvailableSpace::MinContent,
+            Sizing::MaxContent => AvailableSpace::MaxContent,
+            _ => inputs.available_space.width,
+        };
+        let mut measure = |width| {
+            let available_space = Size { width, ..inputs.available_space };
+            let measuring = LayoutInput {
+                run_mode: RunMode::ComputeSize,
+                axis: RequestedAxis::Horizontal,
+                available_space,
+                ..inputs
+            };
+            self.compute_box(id, measuring, None).size.width
+        };
+        inputs.available_space.width.is_definite().then(|| crate::fit_content(space, &mut measure))
+    }
+
+    /// A replaced element or form control sized by a percentage may shrink to nothing (CSS Sizing 3, "compressible").
+    pub fn is_compressible(&self, id: BoxId) -> bool {
+        let style = self.boxes[id].style;
+        [style.width, style.max_width].iter().any(|size| size.length().is_some_and(|length| length.as_px().is_none()))
+    }
+
+    /// Lays out the positioned boxes that `claims` covers within `area` of box `id`, and gives the rest.
+    pub fn position_within(
+        &mut self,
+        id: BoxId,
+        candidates: &OofCandidates,
+        area: OofPositioningArea,
+        claims: ContainingBlockClaims,
+    ) -> OofCandidates {
+        let direction = self.boxes[id].taffy.direction;
+        let result =
+            taffy::compute_oof_layout_for_area(self, id.into(), candidates.as_slice(), area, direction, claims);
+        self.boxes[id].hoisted.extend(result.hoisted.into_iter().map(BoxId::from));
+        result.unclaimed
+    }
+
+    fn taffy_style(&self, id: taffy::NodeId) -> &Style {
+        &self.boxes[BoxId::from(id)].taffy
+    }
+}
+
+pub(crate) fn measuring_width(parent: Size<Option<f32>>, space: AvailableSpace) -> LayoutInput {
+    LayoutInput {
+        run_mode: RunMode::ComputeSize,
+        sizing_mode: SizingMode::InherentSize,
+        axis: RequestedAxis::Horizontal,
+        known_dimensions: Size::NONE,
+        known_dimensions_are_definite: Size { width: true, height: true },
+        parent_size: parent,
+        available_space: Size { width: space, height: AvailableSpace::MaxContent },
+        vertical_margins_are_collapsible: Line::FALSE,
+    }
+}
+
+impl taffy::TraversePartialTree for BoxTree<'_> {
+    type ChildIter<'a>
+        = std::iter::Map<std::slice::Iter<'a, BoxId>, fn(&BoxId) -> taffy::NodeId>
+    where
+        Self: 'a;
+
+    fn child_ids(&self, parent: taffy::NodeId) -> Self::ChildIter<'_> {
+        self.boxes[BoxId::from(parent)].children.iter().map(|&child| child.into())
+    }
+
+    fn child_count(&self, parent: taffy::NodeId) -> usize {
+        self.boxes[BoxId::from(parent)].children.len()
+    }
+
+    fn get_child_id(&self, parent: taffy::NodeId, index: usize) -> taffy::NodeId {
+        self.boxes[BoxId::from(parent)].children[index].into()
+    }
+}
+
+/// Taffy asks for a style under a different name in each role, and gets the same one in all.
+macro_rules! style_getters {
+    ($($kind:ident $getter:ident),+) => {$(
+        type $kind<'a> = &'a Style where Self: 'a;
+
+        fn $getter(&self, id: taffy::NodeId) -> &Style {
+            self.taffy_style(id)
+        }
+    )+};
+}
+
+impl LayoutPartialTree for BoxTree<'_> {
+    type CustomIdent = String;
+    style_getters!(CoreContainerStyle get_core_container_style);
+
+    fn resolve_calc_value(&self, handle: CalcHandle, basis: f32) -> f32 {
+        crate::convert::calc_length(&self.calcs, handle).resolve(basis)
+    }
+
+    fn set_unrounded_layout(&mut self, id: taffy::NodeId, layout: &taffy::Layout) {
+        self.boxes[BoxId::from(id)].layout = *layout;
+    }
+
+    fn compute_child_layout(&mut self, id: taffy::NodeId, inputs: LayoutInput) -> LayoutOutput {
+        self.compute_box(id.into(), inputs, None)
+    }
+}
+
+impl taffy::LayoutBlockContainer for BoxTree<'_> {
+    style_getters!(BlockContainerStyle get_block_container_style, BlockItemStyle get_block_child_style);
+
+    fn compute_block_child_layout(
+        &mut self,
+        id: taffy::NodeId,
+        inputs: LayoutInput,
+        floats: Option<&mut BlockContext<'_>>,
+    ) -> LayoutOutput {
+        self.compute_box(id.into(), inputs, floats)
+    }
+}
+
+impl taffy::LayoutFlexboxContainer for BoxTree<'_> {
+    style_getters!(FlexboxContainerStyle get_flexbox_container_style, FlexboxItemStyle get_flexbox_child_style);
+}
+
+impl taffy::LayoutGridContainer for BoxTree<'_> {
+    style_getters!(GridContainerStyle get_grid_container_style, GridItemStyle get_grid_child_style);
+
+    fn set_detailed_grid_info(&mut self, id: taffy::NodeId, info: DetailedGridInfo) {
+        self.boxes[BoxId::from(id)].grid = DetailedLayoutInfo::Grid(Box::new(info));
+    }
+}
+
+impl taffy::LayoutContainingBlock for BoxTree<'_> {
+    style_getters!(OofItemStyle get_oof_item_style);
+
+    fn clear_hoisted_children(&mut self, id: taffy::NodeId) {
+        self.boxes[BoxId::from(id)].hoisted.clear();
+    }
+
+    fn add_hoisted_children(&mut self, id: taffy::NodeId, hoisted: &[taffy::NodeId]) {
+        self.boxes[BoxId::from(id)].hoisted.extend(hoisted.iter().copied().map(BoxId::from));
+    }
+
+    fn get_detailed_layout_info(&self, id: taffy::NodeId) -> &DetailedLayoutInfo {
+        &self.boxes[BoxId::from(id)].grid
+    }
+}
+
+impl CacheTree for BoxTree<'_> {
+    fn cache_get(&self, id: taffy::NodeId, inputs: &LayoutInput) -> Option<LayoutOutput> {
+        self.boxes[BoxId::from(id)].cache.get(inputs)
+    }
+
+    fn cache_store(&mut self, id: taffy::NodeId, inputs: &LayoutInput, output: LayoutOutput) {
+        self.boxes[BoxId::from(id)].cache.store(inputs, output);
+    }
+
+    fn cache_clear(&mut self, id: taffy::NodeId) {
+        self.boxes[BoxId::from(id)].cache.clear();
+    }
+}
