@@ -17,6 +17,8 @@ pub(crate) struct Face {
     /// From `unicode-range`; empty for all characters.
     pub ranges: Vec<RangeInclusive<u32>>,
     pub index: u32,
+    /// It comes from an `@font-face` rule.
+    pub is_web_font: bool,
     place: Place,
     opened: OnceLock<Option<Opened>>,
 }
@@ -51,6 +53,7 @@ impl Face {
             italic,
             ranges: Vec::new(),
             index,
+            is_web_font: false,
             place,
             opened: OnceLock::new(),
         }
@@ -131,6 +134,10 @@ impl Face {
         })
     }
 
+    pub fn nearest_weight(&self, wanted: f32) -> f32 {
+        wanted.min(*self.weights.end()).max(*self.weights.start())
+    }
+
     pub fn is_colour(&self) -> bool {
         self.open()
             .is_some_and(|opened| !opened.font.bitmap_strikes().is_empty() || !opened.font.color_glyphs().is_empty())
@@ -156,20 +163,35 @@ pub(crate) fn unpack(file: Blob) -> Option<Blob> {
     }
 }
 
-/// The faces that suit a weight and slant best (CSS Fonts 4, "matching font styles"). Several tie when they split one
-/// style by `unicode-range`.
+/// The faces that suit a weight and slant best. Several tie when they split one style by `unicode-range`.
 pub(crate) fn best_faces(faces: &[Arc<Face>], weight: f32, italic: bool) -> Vec<Arc<Face>> {
     let distance = |face: &Face| {
-        let nearest = weight.clamp(*face.weights.start(), face.weights.end().max(*face.weights.start()));
-        let rank = match (weight, nearest) {
-            _ if nearest == weight => 0,
-            (400.0..=500.0, ..=500.0) if nearest > weight => 1,
-            (..=500.0, _) if nearest < weight => 2,
-            _ if weight > 500.0 && nearest > weight => 2,
-            _ => 3,
-        };
-        (face.italic != italic, rank, (nearest - weight).abs() as u32)
+        let nearest = face.nearest_weight(weight);
+        let by_weight =
+            if face.is_web_font { css_distance(weight, nearest) } else { fontconfig_distance(weight, nearest) };
+        (face.italic != italic, by_weight)
     };
     let best = faces.iter().map(|face| distance(face)).min();
     faces.iter().filter(|face| Some(distance(face)) == best).cloned().collect()
+}
+
+/// CSS Fonts 4, "matching font styles".
+fn css_distance(wanted: f32, own: f32) -> (u32, u32) {
+    let rank = match (wanted, own) {
+        _ if own == wanted => 0,
+        (400.0..=500.0, ..=500.0) if own > wanted => 1,
+        _ if (own > wanted) == (wanted > 500.0) => 2,
+        _ => 3,
+    };
+    (rank, (own - wanted).abs() as u32)
+}
+
+/// Chromium leaves installed faces to fontconfig, which takes the nearest on its own scale and the lighter of two.
+fn fontconfig_distance(wanted: f32, own: f32) -> (u32, u32) {
+    const BY_HUNDREDS: [f32; 11] = [0.0, 0.0, 40.0, 50.0, 80.0, 100.0, 180.0, 200.0, 205.0, 210.0, 215.0];
+    let scaled = |weight: f32| {
+        let below = ((weight / 100.0) as usize).min(9);
+        (BY_HUNDREDS[below] + (BY_HUNDREDS[below + 1] - BY_HUNDREDS[below]) * (weight / 100.0 - below as f32)) as u32
+    };
+    (scaled(wanted).abs_diff(scaled(own)), own as u32)
 }

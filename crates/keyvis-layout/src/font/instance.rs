@@ -31,9 +31,9 @@ impl Request {
 }
 
 /// How `face` meets `request`. `None` if its file cannot be opened.
-pub(super) fn describe(face: &Face, request: &Request, is_web_font: bool) -> Option<Font> {
+pub(super) fn describe(face: &Face, request: &Request) -> Option<Font> {
     let opened = face.open()?;
-    let weight = request.weight.min(*face.weights.end()).max(*face.weights.start());
+    let weight = face.nearest_weight(request.weight);
     let implied = [(*b"wght", Some(weight)), (*b"wdth", Some(request.stretch)), (*b"opsz", request.optical_size)];
     let value = |tag: [u8; 4]| {
         let set = request.variations.iter().rfind(|setting| setting.tag == tag).map(|setting| setting.value);
@@ -45,7 +45,7 @@ pub(super) fn describe(face: &Face, request: &Request, is_web_font: bool) -> Opt
     });
     // Chromium thickens web fonts and installed ones by different rules.
     let too_light =
-        if is_web_font { request.weight >= 600.0 && weight < 600.0 } else { request.weight > weight + 200.0 };
+        if face.is_web_font { request.weight >= 600.0 && weight < 600.0 } else { request.weight > weight + 200.0 };
     let line = opened.font.metrics().scaled_f32(1.0).h_line();
     Some(Font {
         family: face.family.clone(),

@@ -110,6 +110,7 @@ impl Fonts {
                 continue;
             };
             face.family.clone_from(&rule.family);
+            face.is_web_font = true;
             face.italic = rule.style != FontStyle::Normal;
             face.ranges.clone_from(&rule.unicode_range);
             face.weights = rule.weight.clone().unwrap_or(face.weights);
@@ -198,7 +199,9 @@ impl Fonts {
             return stack.primary;
         }
         let emoji = fallback::is_emoji(cluster);
-        let suits = |face: &&Arc<Face>| face.has(base) && (!emoji || face.is_colour());
+        // A lone emoji takes a plain glyph from the style's own fonts; a sequence never does.
+        let must_be_colour = emoji && cluster.chars().nth(1).is_some();
+        let suits = |face: &&Arc<Face>| face.has(base) && (!must_be_colour || face.is_colour());
         let whole = stack.faces.iter().filter(suits).find(|face| drawn.clone().all(|mark| face.has(mark)));
         let own = whole.or_else(|| stack.faces.iter().find(suits)).cloned();
         let plain = stack.faces.iter().find(|face| face.has(base)).cloned();
@@ -244,8 +247,7 @@ impl Fonts {
     }
 
     fn instantiate(&mut self, face: &Arc<Face>, request: &Request) -> Option<FontIndex> {
-        let declared = self.declared.iter().any(|own| Arc::ptr_eq(own, face));
-        let font = instance::describe(face, request, declared)?;
+        let font = instance::describe(face, request)?;
         let same = |(known, instance): (&Font, &Instance)| Arc::ptr_eq(&instance.face, face) && *known == font;
         self.used.iter().zip(&self.instances).position(same).or_else(|| {
             self.instances.push(Instance::new(face.clone(), &font)?);
