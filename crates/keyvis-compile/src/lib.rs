@@ -1,52 +1,30 @@
-//! Internal to keyvis: a page and its edits to a scene.
+//! A page and its edits to a scene.
+//!
+//! Internal to keyvis; its interface may change in any release.
+//!
+//! It guarantees that:
+//! - the same source, files and fonts give the same scene;
+//! - the settled scene looks as the page does in Chromium, and its groups nest as the page's elements do;
+//! - every element has an id that is unique in the scene;
+//! - what cannot be drawn is among the scene's diagnostics, and input past the [`limits`] is refused.
 
-use std::path::PathBuf;
-use std::sync::Arc;
+mod assets;
+mod design;
+mod elements;
+mod environment;
+mod icon;
+mod ids;
+pub mod limits;
+mod motion;
+mod page;
+mod paint;
+mod pipeline;
+mod stacking;
+mod svg;
 
-use keyvis_scene::{Diagnostic, Font, Moment, Scene, Source, Timeline};
-
-/// What a page may reach beyond its own text. The default is nothing: no files and no network.
-#[derive(Debug, Clone, Default)]
-pub struct Environment {
-    /// The folder that relative URLs start from.
-    pub base: Option<PathBuf>,
-    /// No file outside this folder is read. Absent: `base`.
-    pub root: Option<PathBuf>,
-    pub allow_remote: bool,
-    /// Hosts that may be fetched from even at a loopback or private address.
-    pub allowed_hosts: Vec<String>,
-    pub font_dirs: Vec<PathBuf>,
-    /// Finds installed families beyond Noto by name.
-    pub system_fonts: bool,
-    /// Faces that a project kept from an earlier compile.
-    pub kept_fonts: Vec<Font>,
-}
-
-/// A compiled page: its settled scene, and the scene at any other moment.
-pub struct Design {
-    settled: Arc<Scene>,
-}
-
-/// Compiles a page. Warnings are in the scene's `diagnostics`, and the files that it loaded in `source.files`.
-pub fn compile(source: Source, _environment: &Environment) -> Result<Design, Diagnostic> {
-    let size = source.size.unwrap_or_default();
-    Ok(Design { settled: Arc::new(Scene { size, source: Arc::new(source), ..Scene::default() }) })
-}
-
-impl Design {
-    /// Takes up a saved scene. Its source is compiled again only for moments that its tracks restyle.
-    pub fn from_scene(scene: Scene, _environment: &Environment) -> Result<Self, Diagnostic> {
-        Ok(Self { settled: Arc::new(scene) })
-    }
-
-    /// The settled scene.
-    pub fn scene(&self) -> &Arc<Scene> {
-        &self.settled
-    }
-}
-
-impl Timeline for Design {
-    fn scene_at(&self, _moment: Moment) -> Arc<Scene> {
-        self.settled.clone()
-    }
-}
+pub use design::{Design, compile};
+pub use environment::Environment;
+pub use icon::Icon;
+pub use keyvis_layout::installed_families;
+pub use keyvis_style::decode;
+pub use motion::{Preset, PresetKind};

@@ -1,0 +1,94 @@
+//! The fonts and images of one design, loaded once however often it is compiled.
+
+use std::io::Cursor;
+use std::sync::Arc;
+
+use image::metadata::Orientation;
+use image::{ImageDecoder, ImageReader};
+use keyvis_layout::{Fonts, NaturalSize};
+use keyvis_scene::{AssetIndex, Blob, Diagnostic, Diagnostics, Size, Span};
+use keyvis_style::{Loader, Resources};
+use rustc_hash::FxHashMap;
+
+use crate::limits;
+use crate::svg::SvgFile;
+
+pub(crate) struct Assets {
+    pub loader: Loader,
+    pub fonts: Fonts,
+    /// Becomes the scene's images.
+    pub images: Vec<Blob>,
+    pub diagnostics: Diagnostics,
+    /// By URL; `None` for one that failed.
+    pictures: FxHashMap<String, Option<Picture>>,
+}
+
+#[derive(Clone)]
+pub(crate) enum Picture {
+    Raster { asset: AssetIndex, size: Size },
+    Vector(Arc<SvgFile>),
+}
+
+impl Picture {
+    pub fn natural_size(&self) -> NaturalSize {
+        match self {
+            Self::Raster { size, .. } => {
+                let (width, height) = (size.width as f32, size.height as f32);
+                NaturalSize { width: Some(width), height: Some(height), ratio: Some(width / height) }
+            }
+            Self::Vector(file) => file.natural_size,
+        }
+    }
+}
+
+impl Assets {
+    pub fn new(loader: Loader, fonts: Fonts, diagnostics: Diagnostics) -> Self {
+        Self { loader, fonts, diagnostics, images: Vec::new(), pictures: FxHashMap::default() }
+    }
+
+    /// The image at `url`. If there is none, that is reported at `span`.
+    pub fn picture(&mut self, url: &str, span: Option<Span>) -> Option<Picture> {
+        if let Some(known) = self.pictures.get(url) {
+            return known.clone();
+        }
+        let warning = |failure: Diagnostic| Diagnostic::warning(&failure.code, failure.message, failure.hint);
+        let loaded = self.loader.load(url).map_err(warning).and_then(|file| self.read(url, file));
+        let picture = loaded.map_err(|problem| self.diagnostics.push(problem.at(span))).ok();
+        self.pictures.insert(url.to_owned(), picture.clone());
+        picture
+    }
+
+    fn read(&mut self, url: &str, file: Blob) -> Result<Picture, Diagnostic> {
+        let name = if url.starts_with("data:") { "a data: image".to_owned() } else { format!("the image {url}") };
+        if image::guess_format(&file).is_ok() {
+            return self.add_raster(&name, file).map(|(asset, size)| Picture::Raster { asset, size });
+        }
+        SvgFile::parse(&file).map(|file| Picture::Vector(Arc::new(file))).map_err(|cause| unreadable(&name, cause))
+    }
+
+    /// Reads only the header, which gives the size as the picture stands upright.
+    pub fn add_raster(&mut self, name: &str, file: Blob) -> Result<(AssetIndex, Size), Diagnostic> {
+        let size = upright_size(&file).map_err(|cause| unreadable(name, cause))?;
+        limits::check_size(name, size)?;
+        let asset = self.images.iter().position(|known| *known == file).unwrap_or_else(|| {
+            self.images.push(file);
+            self.images.len() - 1
+        });
+        Ok((asset, size))
+    }
+}
+
+fn upright_size(file: &[u8]) -> image::ImageResult<Size> {
+    use Orientation::{Rotate90, Rotate90FlipH, Rotate270, Rotate270FlipH};
+    let mut decoder = ImageReader::new(Cursor::new(file)).with_guessed_format()?.into_decoder()?;
+    let (width, height) = decoder.dimensions();
+    Ok(match decoder.orientation() {
+        Ok(Rotate90 | Rotate270 | Rotate90FlipH | Rotate270FlipH) => Size { width: height, height: width },
+        _ => Size { width, height },
+    })
+}
+
+pub(crate) fn unreadable(name: &str, cause: impl std::fmt::Display) -> Diagnostic {
+    let message = format!("{name} cannot be read: {cause}");
+    Diagnostic::warning("image_unreadable", message, "use a PNG, JPEG, WebP, GIF or SVG file")
+}

@@ -1,0 +1,131 @@
+//! Form controls as Chromium's light theme draws them.
+
+use keyvis_layout::BoxFragment;
+use keyvis_scene::{Node, Path, Point, Rect, Rgba, RoundedRect, Segment, Shape, Stroke};
+use keyvis_style::{Appearance, Direction, NodeId, StyledNode};
+
+use super::{Painter, snap};
+
+const ACCENT: Rgba = Rgba::new(0, 117, 255, 255);
+const DISABLED: Rgba = Rgba::new(209, 209, 209, 255);
+const EDGE: Rgba = Rgba::new(118, 118, 118, 255);
+const TRACK: Rgba = Rgba::new(239, 239, 239, 255);
+const TRACK_EDGE: Rgba = Rgba::new(178, 178, 178, 255);
+const METER: Rgba = Rgba::new(16, 124, 16, 255);
+
+#[derive(Clone, Copy, PartialEq)]
+enum Control {
+    Checkbox,
+    Radio,
+    Slider,
+    Progress,
+    Meter,
+    Menu,
+}
+
+impl Control {
+    fn of(node: &StyledNode) -> Option<Self> {
+        let is = |kind: &str| node.attribute("type").is_some_and(|typed| typed.trim().eq_ignore_ascii_case(kind));
+        match node.tag() {
+            "progress" => Some(Self::Progress),
+            "meter" => Some(Self::Meter),
+            _ if node.style.appearance == Appearance::None => None,
+            "input" if is("checkbox") => Some(Self::Checkbox),
+            "input" if is("radio") => Some(Self::Radio),
+            "input" if is("range") => Some(Self::Slider),
+            "select" if node.attribute("multiple").is_none() => Some(Self::Menu),
+            _ => None,
+        }
+    }
+}
+
+impl Painter<'_> {
+    /// Whether the theme draws the node in place of its background and border.
+    pub(super) fn is_native_control(&self, node: NodeId) -> bool {
+        Control::of(&self.page.tree[node]).is_some_and(|control| control != Control::Menu)
+    }
+
+    pub(super) fn control(&self, node: NodeId, fragment: &BoxFragment) -> Vec<Node> {
+        let node = &self.page.tree[node];
+        let Some(control) = Control::of(node) else { return Vec::new() };
+        let rect = snap(fragment.border_box);
+        let accent =
+            if node.attribute("disabled").is_some() { DISABLED } else { node.style.accent_color.unwrap_or(ACCENT) };
+        let checked = node.attribute("checked").is_some();
+        let square = centred(rect.center(), rect.width.min(rect.height));
+        let shapes = match control {
+            Control::Checkbox if checked => ticked_box(square, accent),
+            Control::Checkbox => vec![framed(rounded(square, 2.0), Rgba::WHITE, EDGE)],
+            Control::Radio if checked => {
+                let dot = RoundedRect::ellipse(square.inflate(-0.2 * square.width));
+                vec![framed(RoundedRect::ellipse(square), Rgba::WHITE, accent), Shape::filled(dot, accent)]
+            }
+            Control::Radio => vec![framed(RoundedRect::ellipse(square), Rgba::WHITE, EDGE)],
+            Control::Slider => slider(rect, share(node, 100.0, 0.5), accent),
+            Control::Progress => bar(rect, rect.height / 2.0, share(node, 1.0, 0.0), accent),
+            Control::Meter => bar(rect, rect.height / 2.0, share(node, 1.0, 0.0), METER),
+            Control::Menu => {
+                let inner = fragment.padding_box();
+                let x = if node.style.direction == Direction::Ltr { inner.right() - 8.0 } else { inner.x + 8.0 };
+                let chevron =
+                    polyline(centred(Point::new(x, inner.center().y), 8.0), [(0.0, 0.25), (0.5, 0.75), (1.0, 0.25)]);
+                vec![Shape::stroked(chevron, Stroke::new(node.style.color.into(), 2.0))]
+            }
+        };
+        shapes.into_iter().map(Node::Shape).collect()
+    }
+}
+
+/// How far `value` is on the way from `min` to `max`.
+fn share(node: &StyledNode, default_max: f32, default: f32) -> f32 {
+    let number = |name| node.attribute(name)?.trim().parse::<f32>().ok();
+    let (min, max) = (number("min").unwrap_or(0.0), number("max").unwrap_or(default_max));
+    let share = number("value").map(|value| (value - min) / (max - min));
+    share.filter(|share| share.is_finite()).map_or(default, |share| share.clamp(0.0, 1.0))
+}
+
+fn centred(center: Point, size: f32) -> Rect {
+    Rect::new(center.x - size / 2.0, center.y - size / 2.0, size, size)
+}
+
+fn rounded(rect: Rect, radius: f32) -> RoundedRect {
+    RoundedRect::new(rect, [Point::new(radius, radius); 4])
+}
+
+fn framed(shape: RoundedRect, fill: Rgba, edge: Rgba) -> Shape {
+    Shape { fill: Some(fill.into()), ..Shape::stroked(shape.spread(-0.5), Stroke::new(edge.into(), 1.0)) }
+}
+
+/// Through points given as shares of `area`.
+fn polyline(area: Rect, points: [(f32, f32); 3]) -> Path {
+    let [a, b, c] = points.map(|(x, y)| Point::new(area.x + x * area.width, area.y + y * area.height));
+    Path(vec![Segment::Move(a), Segment::Line(b), Segment::Line(c)])
+}
+
+fn ticked_box(square: Rect, accent: Rgba) -> Vec<Shape> {
+    let ink =
+        if accent.contrast(Rgba::WHITE) < 3.0 && accent != DISABLED { Rgba::new(59, 59, 59, 255) } else { Rgba::WHITE };
+    let tick = polyline(square, [(0.2, 0.5), (0.4, 0.7), (0.8, 0.2)]);
+    vec![
+        Shape::filled(rounded(square, 2.0), accent),
+        Shape::stroked(tick, Stroke::new(ink.into(), 0.16 * square.height)),
+    ]
+}
+
+fn bar(rect: Rect, height: f32, share: f32, color: Rgba) -> Vec<Shape> {
+    let track = snap(Rect { y: rect.center().y - height / 2.0, height, ..rect });
+    let reached = Rect { width: track.width * share, ..track };
+    vec![framed(rounded(track, height), TRACK, TRACK_EDGE), Shape::filled(rounded(reached, height), color)]
+}
+
+fn slider(rect: Rect, share: f32, accent: Rgba) -> Vec<Shape> {
+    const THUMB: f32 = 16.0;
+    let x = THUMB / 2.0 + (rect.width - THUMB) * share;
+    let mut shapes =
+        bar(Rect { x: rect.x + 1.0, width: rect.width - 2.0, ..rect }, 8.0, x / rect.width.max(THUMB), accent);
+    shapes.push(Shape::filled(
+        RoundedRect::ellipse(centred(Point::new(rect.x + x, rect.center().y), THUMB - 1.0)),
+        accent,
+    ));
+    shapes
+}

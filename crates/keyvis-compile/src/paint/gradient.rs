@@ -1,0 +1,134 @@
+//! CSS gradients as scene gradients.
+
+use keyvis_scene::{Extend, Gradient, GradientShape, Paint, Point, Rect, Rgba, Stop, Transform};
+use keyvis_style::{ColorSpace, CssGradient, GradientKind, RadialExtent, RadialSize};
+
+/// The gradient laid out in `area`.
+pub(super) fn gradient_paint(css: &CssGradient, area: Rect) -> Paint {
+    let at = |position: &keyvis_style::Pair| area.origin() + position.resolve(area.width, area.height);
+    match &css.kind {
+        GradientKind::Linear(degrees) => linear(css, area, *degrees),
+        &GradientKind::LinearToCorner { right, bottom } => {
+            let sign = |positive| if positive { 1.0 } else { -1.0 };
+            linear(css, area, libm::atan2f(sign(right) * area.height, -sign(bottom) * area.width).to_degrees())
+        }
+        GradientKind::Radial { size, center } => {
+            let center = at(center);
+            // A circle of no size still has to show its last colour.
+            let [x, y] = radii(size, center, area).map(|radius| radius.max(1e-3));
+            let shape = |from: f32, to: f32| GradientShape::Radial {
+                start: center,
+                start_radius: from * x,
+                end: center,
+                end_radius: to * x,
+            };
+            fit(css, x, Transform::scale(1.0, y / x).about(center), shape)
+        }
+        GradientKind::Conic { from, center } => {
+            let shape = |start: f32, end: f32| GradientShape::Conic {
+                center: at(center),
+                from: *from,
+                start: start * 360.0,
+                end: end * 360.0,
+            };
+            fit(css, 1.0, Transform::IDENTITY, shape)
+        }
+    }
+}
+
+fn linear(css: &CssGradient, area: Rect, degrees: f32) -> Paint {
+    let direction = Transform::rotate(degrees).apply(Point::new(0.0, -1.0));
+    let length = (area.width * direction.x).abs() + (area.height * direction.y).abs();
+    let point = |offset: f32| {
+        let distance = (offset - 0.5) * length;
+        area.center() + Point::new(direction.x * distance, direction.y * distance)
+    };
+    fit(css, length, Transform::IDENTITY, |from, to| GradientShape::Linear { start: point(from), end: point(to) })
+}
+
+fn radii(size: &RadialSize, center: Point, area: Rect) -> [f32; 2] {
+    use RadialExtent::{ClosestCorner, ClosestSide, FarthestCorner};
+    let extent = match size {
+        RadialSize::Circle(extent) | RadialSize::Ellipse(extent) => *extent,
+        RadialSize::Radii(radii) => return [radii.x.resolve(area.width), radii.y.resolve(area.height)],
+    };
+    let pick = if matches!(extent, ClosestSide | ClosestCorner) { f32::min } else { f32::max };
+    let [x, y] = side_distances(center, area, pick);
+    match (size, matches!(extent, ClosestCorner | FarthestCorner)) {
+        (RadialSize::Circle(_), true) => [libm::hypotf(x, y); 2],
+        (RadialSize::Circle(_), false) => [pick(x, y); 2],
+        (_, true) => [x, y].map(|side| side * std::f32::consts::SQRT_2),
+        (_, false) => [x, y],
+    }
+}
+
+/// How far the chosen vertical and horizontal sides are from `center`.
+pub(super) fn side_distances(center: Point, area: Rect, pick: fn(f32, f32) -> f32) -> [f32; 2] {
+    [
+        pick((center.x - area.x).abs(), (area.right() - center.x).abs()),
+        pick((center.y - area.y).abs(), (area.bottom() - center.y).abs()),
+    ]
+}
+
+/// Brings the stops into 0..1, and asks `shape` for the geometry between the CSS offsets that those now stand for.
+fn fit(css: &CssGradient, length: f32, transform: Transform, shape: impl Fn(f32, f32) -> GradientShape) -> Paint {
+    let mut stops = stops(css, length.max(1e-3));
+    let (first, (last, last_color)) = (stops[0].0, stops[stops.len() - 1]);
+    let radial = matches!(css.kind, GradientKind::Radial { .. });
+    let (mut from, mut to) = if css.repeating { (first, last) } else { (first.min(0.0), last.max(1.0)) };
+    if to - from < 1e-6 || !(to - from).is_finite() || stops.iter().all(|stop| stop.1 == last_color) {
+        return last_color.into();
+    }
+    // A radius cannot be negative.
+    if radial && from < 0.0 && !css.repeating {
+        let inside = stops.partition_point(|stop| stop.0 <= 0.0);
+        let (a, b) = (stops[inside - 1], stops[inside.min(stops.len() - 1)]);
+        stops.splice(..inside, [(0.0, if b.0 > a.0 { a.1.mix(b.1, a.0 / (a.0 - b.0)) } else { a.1 })]);
+        from = 0.0;
+    }
+    let stop = |(offset, color): (f32, Rgba)| Stop { offset: (offset - from) / (to - from), color: color.into() };
+    let stops = stops.into_iter().map(stop).collect();
+    if radial && from < 0.0 {
+        let periods = (-from / (to - from)).ceil() * (to - from);
+        (from, to) = ((from + periods).max(0.0), to + periods);
+    }
+    let extend = if css.repeating { Extend::Repeat } else { Extend::Pad };
+    Paint::Gradient(Box::new(Gradient { shape: shape(from, to), stops, extend, transform }))
+}
+
+/// Every stop's offset (CSS Images 3, "color stop fixup").
+fn offsets(css: &CssGradient, length: f32) -> Vec<f32> {
+    let last = css.stops.len() - 1;
+    let mut offsets: Vec<f32> = Vec::new();
+    for (index, stop) in css.stops.iter().enumerate() {
+        let default = if index == 0 { Some(0.0) } else { (index == last).then_some(1.0) };
+        let Some(offset) = stop.position.map(|position| position.resolve(length) / length).or(default) else {
+            continue;
+        };
+        let (previous, steps) = (offsets.last().copied().unwrap_or(offset), index + 1 - offsets.len());
+        offsets.extend((1..=steps).map(|step| previous + (offset - previous).max(0.0) * step as f32 / steps as f32));
+    }
+    offsets
+}
+
+/// The stops, with more between them where a hint or a colour space bends the way from one to the next.
+fn stops(css: &CssGradient, length: f32) -> Vec<(f32, Rgba)> {
+    const STEPS: u8 = 16;
+    let offsets = offsets(css, length);
+    let mut stops = vec![(offsets[0], css.stops[0].color)];
+    for (pair, ends) in css.stops.windows(2).zip(offsets.windows(2)) {
+        let (span, [from, to]) = (ends[1] - ends[0], [pair[0].color, pair[1].color]);
+        let hint = pair[1].hint.map(|hint| ((hint.resolve(length) / length - ends[0]) / span).clamp(1e-4, 1.0 - 1e-4));
+        if span > 0.0 && (hint.is_some() || css.interpolation.space != ColorSpace::Srgb) {
+            let bend = hint.map_or(1.0, |hint| libm::logf(0.5) / libm::logf(hint));
+            stops.extend((1..STEPS).map(|step| {
+                // Spaced halfway between evenly in colour and evenly in distance.
+                let even = f32::from(step) / f32::from(STEPS);
+                let share = libm::powf(even, 1.0 / bend.sqrt());
+                (ends[0] + span * share, css.interpolation.mix(from, to, libm::powf(share, bend)))
+            }));
+        }
+        stops.push((ends[1], to));
+    }
+    stops
+}

@@ -1,0 +1,169 @@
+//! The steps from a source to a scene.
+
+use std::sync::Arc;
+
+use keyvis_layout::Fonts;
+use keyvis_scene::{Diagnostic, Diagnostics, Moment, Rgba, Scene, Severity, Size, Source};
+use keyvis_style::{Document, DomId, ExtraSheets, Loader, Stylist};
+
+use crate::assets::Assets;
+use crate::elements::Cast;
+use crate::motion::{self, MotionSettings, Schedule};
+use crate::page::{Page, View};
+use crate::{Environment, icon, ids, limits, paint};
+
+/// What Chromium shows behind a page that asks for the dark scheme.
+const DARK_MATTE: Rgba = Rgba::new(18, 18, 18, 255);
+
+/// All that stays the same from one moment of a design to the next.
+pub(crate) struct Compiler {
+    document: Document,
+    stylist: Stylist,
+    assets: Assets,
+    motion: MotionSettings,
+    view: View,
+    /// If the source or the page gives one.
+    duration: Option<f32>,
+}
+
+impl Compiler {
+    /// The compiler for a source, and the settled scene.
+    pub fn start(mut source: Source, environment: &Environment) -> Result<(Self, Scene), Diagnostic> {
+        let mut diagnostics = Diagnostics::default();
+        let loader = Loader::new(environment.access(), source.files.clone());
+        let mut document = Document::parse(&source.html, &mut diagnostics)?;
+        icon::expand(&mut document, &mut diagnostics);
+        ids::assign(&mut document, &mut diagnostics);
+        let motion = MotionSettings { reduced: source.reduced_motion, ..MotionSettings::default() };
+        let stylist = Stylist::new(&document, &ExtraSheets::default(), &loader, &mut diagnostics)?;
+        let mut fonts = Fonts::new(&environment.font_options(), &mut diagnostics);
+        fonts.add_faces(stylist.font_faces(), &loader, &mut diagnostics);
+
+        let view = view(&source, &document, &mut diagnostics)?;
+        let positive = |text: &str| motion::parse_time(text).filter(|time| *time > 0.0);
+        let duration = source.duration.or_else(|| meta(&document, "kv:duration", "6000", positive, &mut diagnostics));
+        duration.map(limits::check_duration).transpose()?;
+        let mut compiler =
+            Self { document, stylist, assets: Assets::new(loader, fonts, diagnostics), motion, view, duration };
+        let page = compiler.settled_page()?;
+        let mut scene = compiler.draw(&page, Moment::Settled);
+        limits::check_size("the canvas", scene.size)?;
+
+        compiler.assets.diagnostics.extend(compiler.assets.fonts.problems());
+        scene.diagnostics = std::mem::take(&mut compiler.assets.diagnostics).into_vec();
+        if let Some(refusal) = scene.diagnostics.iter().find(|found| found.severity == Severity::Error) {
+            return Err(refusal.clone());
+        }
+        source.files = compiler.assets.loader.files();
+        scene.source = Arc::new(source);
+        Ok((compiler, scene))
+    }
+
+    /// The scene with every track that restyles applied as at `moment`.
+    pub fn scene_at(&mut self, settled: &Scene, moment: Moment) -> Result<Scene, Diagnostic> {
+        (self.duration, self.view.size) = (Some(settled.duration), Some(settled.size));
+        let counted = motion::count_up(&self.document, &settled.elements, moment);
+        let page =
+            Page::new(counted.as_ref().unwrap_or(&self.document), &self.stylist, self.view, moment, &mut self.assets)?;
+        let scene = self.draw(&page, moment);
+        Ok(Scene { diagnostics: settled.diagnostics.clone(), source: settled.source.clone(), ..scene })
+    }
+
+    fn page(&mut self, view: View) -> Result<Page, Diagnostic> {
+        limits::check_size("the canvas", view.viewport)?;
+        Page::new(&self.document, &self.stylist, view, Moment::Settled, &mut self.assets)
+    }
+
+    /// Where nothing says how large the canvas is, fits it to the page's single root box.
+    fn settled_page(&mut self) -> Result<Page, Diagnostic> {
+        let page = self.page(self.view)?;
+        if let Some(only) =
+            self.view.only.filter(|&only| page.node_of(only).is_none_or(|node| page.frame(node).is_empty()))
+        {
+            let span = self.document.element(only).and_then(|element| element.span.clone());
+            let hint = "select an element that takes up room on the page";
+            return Err(Diagnostic::error("empty_selection", "the selected element has no size", hint).at(span));
+        }
+        let is_open = self.view.size.is_none() && self.view.only.is_none();
+        let Some(root) = page.single_fixed_box().filter(|_| is_open) else { return Ok(page) };
+        let size_in = |page: &Page, root: DomId| page.node_of(root).map(|node| whole_size(page.frame(node)));
+        let Some((anchor, size)) = page.tree[root].dom.and_then(|root| Some((root, size_in(&page, root)?))) else {
+            return Ok(page);
+        };
+        let view = View { viewport: size, anchor: Some(anchor), size: Some(size), only: None };
+        let fitted = self.page(view)?;
+        // A flexible parent may squeeze the box in a viewport of its own size. Then the wide layout is cropped instead.
+        if size_in(&fitted, anchor) == Some(size) {
+            self.view = view;
+            return Ok(fitted);
+        }
+        self.view = View { viewport: self.view.viewport, ..view };
+        self.page(self.view)
+    }
+
+    fn draw(&mut self, page: &Page, moment: Moment) -> Scene {
+        let mut cast = Cast::new(page, &mut self.assets.diagnostics);
+        let schedule = Schedule::new(page, &cast.cues, &self.motion, self.duration);
+        let (mut root, canvas) = paint::paint(page, &mut self.assets, &mut cast, &schedule);
+        if moment != Moment::Settled {
+            motion::draw_strokes(&mut root, &cast.elements, moment);
+        }
+        Scene {
+            title: title(&self.document),
+            size: whole_size(canvas),
+            duration: schedule.duration,
+            matte: if page.tree[0].style.dark_scheme { DARK_MATTE } else { Rgba::WHITE },
+            elements: cast.elements,
+            root,
+            fonts: self.assets.fonts.used().to_vec(),
+            images: self.assets.images.clone(),
+            ..Scene::default()
+        }
+    }
+}
+
+fn whole_size(rect: keyvis_scene::Rect) -> Size {
+    let [width, height] = [rect.width, rect.height].map(|side| side.round().max(1.0) as u32);
+    Size { width, height }
+}
+
+fn view(source: &Source, document: &Document, diagnostics: &mut Diagnostics) -> Result<View, Diagnostic> {
+    let declared =
+        source.size.or_else(|| meta(document, "kv:size", "1920x1080", |text| text.parse().ok(), diagnostics));
+    let select = |selector: &String| {
+        let nothing =
+            || Diagnostic::error("empty_selection", format!("no element matches `{selector}`"), "check the selector");
+        document.select(selector)?.first().copied().ok_or_else(nothing)
+    };
+    let only = source.select.as_ref().map(select).transpose()?;
+    let size = if only.is_some() { source.size } else { declared };
+    Ok(View { viewport: declared.unwrap_or_default(), only, anchor: only, size })
+}
+
+fn meta<T>(
+    document: &Document,
+    name: &str,
+    example: &str,
+    parse: impl Fn(&str) -> Option<T>,
+    diagnostics: &mut Diagnostics,
+) -> Option<T> {
+    let text = document.meta(name)?;
+    let parsed = parse(text);
+    if parsed.is_none() {
+        let is_named =
+            |element: &keyvis_style::Element| element.attribute("name").is_some_and(|it| it.eq_ignore_ascii_case(name));
+        let span =
+            document.elements().find(|(_, element)| is_named(element)).and_then(|(_, element)| element.span.clone());
+        let message = format!("`{text}` is not a usable {name}, and is ignored");
+        diagnostics.push(
+            Diagnostic::warning("invalid_meta", message, format!("write it like content=\"{example}\"")).at(span),
+        );
+    }
+    parsed
+}
+
+fn title(document: &Document) -> String {
+    let title = document.elements().find(|(_, element)| element.tag == "title" && !element.is_svg);
+    let text = title.map(|(node, _)| document.text_content(node)).unwrap_or_default();
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}

@@ -1,0 +1,72 @@
+//! Inline SVG and SVG images as scene nodes. usvg does the reading; it is given no way to open a file.
+
+mod convert;
+mod file;
+mod inline;
+mod paints;
+mod properties;
+mod text;
+mod write;
+
+use std::sync::Mutex;
+
+use keyvis_layout::NaturalSize;
+use keyvis_scene::Blob;
+use keyvis_style::StyledNode;
+use svgtypes::{Length, LengthUnit};
+
+pub(crate) use file::SvgFile;
+pub(crate) use write::SvgIndex;
+
+use crate::assets::Assets;
+
+/// The `href` of an image that was loaded beforehand, before its number.
+const IMAGE_HREF: &str = "kv-image-";
+
+/// Whether an SVG element shows where it stands, unlike a gradient or a clip path.
+pub(crate) fn is_drawn_in_place(node: &StyledNode) -> bool {
+    const DRAWN: [&str; 15] = [
+        "a", "circle", "ellipse", "g", "image", "line", "path", "polygon", "polyline", "rect", "svg", "switch", "text",
+        "tspan", "use",
+    ];
+    DRAWN.contains(&node.tag()) && node.style.display != keyvis_style::Display::None
+}
+
+/// What the attributes of an `<svg>` say of its size.
+pub(crate) fn natural_size<'a>(attribute: impl Fn(&str) -> Option<&'a str>) -> NaturalSize {
+    let [width, height] = ["width", "height"].map(|name| pixels(attribute(name)?.trim().parse().ok()?));
+    let from_size = width.zip(height).map(|(width, height)| width / height).filter(|ratio| ratio.is_normal());
+    let view_box = || attribute("viewBox")?.parse().ok().map(|area: svgtypes::ViewBox| (area.w / area.h) as f32);
+    NaturalSize { width, height, ratio: from_size.or_else(view_box).filter(|ratio| ratio.is_normal()) }
+}
+
+/// `None` for a percentage.
+fn pixels(length: Length) -> Option<f32> {
+    let unit = match length.unit {
+        LengthUnit::None | LengthUnit::Px => 1.0,
+        LengthUnit::Em | LengthUnit::Pc => 16.0,
+        LengthUnit::Ex => 8.0,
+        LengthUnit::In => 96.0,
+        LengthUnit::Cm => 96.0 / 2.54,
+        LengthUnit::Mm => 96.0 / 25.4,
+        LengthUnit::Pt => 96.0 / 72.0,
+        LengthUnit::Percent => return None,
+    };
+    Some(length.number as f32 * unit).filter(|pixels| pixels.is_finite())
+}
+
+/// `images` are all that the markup can refer to, apart from `data:` URLs.
+fn parse(markup: &str, images: &[Blob], assets: &mut Assets) -> Result<usvg::Tree, usvg::Error> {
+    let read = usvg::ImageHrefResolver::default_data_resolver;
+    let resolve_string = |href: &str, options: &usvg::Options, resolvers: &usvg::Resolvers| {
+        let image = images.get(href.strip_prefix(IMAGE_HREF)?.parse::<usize>().ok()?)?;
+        // This type makes usvg tell the format from the bytes.
+        read()("text/plain", image.to_vec().into(), options, resolvers)
+    };
+    let resolvers = usvg::Resolvers {
+        image_href: usvg::ImageHrefResolver { resolve_data: read(), resolve_string: Box::new(resolve_string) },
+        font: &text::PageFonts(Mutex::new(&mut assets.fonts)),
+    };
+    let options = usvg::Options { font_family: "Inter".to_owned(), font_size: 16.0, ..usvg::Options::default() };
+    usvg::Tree::from_str(markup, &options, &resolvers)
+}

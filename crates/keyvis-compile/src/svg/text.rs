@@ -1,0 +1,105 @@
+//! SVG text: the page's fonts for usvg, and its glyphs as scene text.
+
+use std::sync::{Mutex, PoisonError};
+
+use keyvis_layout::Fonts;
+use keyvis_scene::{Glyph, GlyphRun, Node, Point, Text, TextAlign, Transform};
+use keyvis_style::{ComputedStyle, FontFamily, FontStyle};
+use usvg::layout::PositionedGlyph;
+use usvg::{FontData, FontKey};
+
+use super::convert::Converter;
+use crate::paint::advance;
+
+/// Lets usvg choose fonts as layout does. A key is a place in [`Fonts::used`].
+pub(super) struct PageFonts<'a>(pub Mutex<&'a mut Fonts>);
+
+impl PageFonts<'_> {
+    fn select(&self, font: &usvg::Font, character: char) -> FontKey {
+        let family = |family: &usvg::FontFamily| match family {
+            usvg::FontFamily::Named(name) => FontFamily::Named(name.as_str().into()),
+            usvg::FontFamily::SansSerif => FontFamily::SansSerif,
+            usvg::FontFamily::Serif => FontFamily::Serif,
+            usvg::FontFamily::Monospace => FontFamily::Monospace,
+            usvg::FontFamily::Cursive => FontFamily::Cursive,
+            usvg::FontFamily::Fantasy => FontFamily::Fantasy,
+        };
+        let mut style = ComputedStyle::clone(ComputedStyle::initial());
+        style.font_family = font.families().iter().map(family).collect();
+        style.font_weight = font.weight().into();
+        style.font_style = if font.style() == usvg::FontStyle::Normal { FontStyle::Normal } else { FontStyle::Italic };
+        FontKey(self.0.lock().unwrap_or_else(PoisonError::into_inner).select(&style, character) as u64)
+    }
+}
+
+impl usvg::FontResolver for PageFonts<'_> {
+    fn select_font(&self, font: &usvg::Font) -> Option<FontKey> {
+        Some(self.select(font, ' '))
+    }
+
+    fn select_fallback(&self, character: char, font: &usvg::Font, _: &[FontKey]) -> Option<FontKey> {
+        Some(self.select(font, character))
+    }
+
+    fn load(&self, key: FontKey) -> Option<FontData> {
+        let fonts = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        fonts.used().get(key.0 as usize).map(|font| FontData::new(font.file.clone(), font.index))
+    }
+}
+
+/// A glyph's origin and its clockwise turn.
+fn place(glyph: &PositionedGlyph) -> (Point, f32) {
+    let matrix = glyph.transform();
+    (Point::new(matrix.tx, matrix.ty), libm::atan2f(matrix.ky, matrix.sx).to_degrees())
+}
+
+impl Converter<'_> {
+    pub(super) fn text(&mut self, source: &usvg::Text) -> Vec<Node> {
+        let chunk = source.chunks().first();
+        let align = match chunk.map(usvg::TextChunk::anchor) {
+            Some(usvg::TextAnchor::Middle) => TextAlign::Center,
+            Some(usvg::TextAnchor::End) => TextAlign::Right,
+            _ => TextAlign::Left,
+        };
+        let letter_spacing = chunk.and_then(|chunk| chunk.spans().first()).map_or(0.0, usvg::TextSpan::letter_spacing);
+        let mut nodes = Vec::new();
+        for span in source.layouted().iter().filter(|span| span.visible && !span.positioned_glyphs.is_empty()) {
+            nodes.extend([&span.underline, &span.overline].into_iter().flatten().filter_map(|line| self.path(line)));
+            let (fill, stroke) =
+                self.fill_and_stroke(span.fill.as_ref(), span.stroke.as_ref(), span.paint_order, Transform::IDENTITY);
+            let stretches = span.positioned_glyphs.chunk_by(|a, b| a.font == b.font);
+            let runs = stretches.map(|glyphs| self.run(glyphs, letter_spacing)).collect();
+            nodes.push(Node::Text(Text { runs, fill, stroke, shadows: Vec::new(), align }));
+            nodes.extend(span.line_through.as_ref().and_then(|line| self.path(line)));
+        }
+        nodes
+    }
+
+    fn run(&mut self, placed: &[PositionedGlyph], letter_spacing: f32) -> GlyphRun {
+        let (font, size, origin) = (placed[0].font.0 as usize, placed[0].font_size(), place(&placed[0]).0);
+        let (mut text, mut cluster) = (String::new(), 0);
+        let glyph = |glyph: &PositionedGlyph| {
+            if !glyph.text.is_empty() {
+                cluster = text.len() as u32;
+                text.push_str(&glyph.text);
+            }
+            let (at, rotate) = place(glyph);
+            Glyph { id: glyph.id.0, x: at.x - origin.x, y: at.y - origin.y, cluster, rotate }
+        };
+        let glyphs: Vec<_> = placed.iter().map(glyph).collect();
+        let last = glyphs[glyphs.len() - 1];
+        let advance =
+            (last.x + advance(&self.host.assets().fonts.used()[font], size, last.id).unwrap_or(size)).max(0.0);
+        GlyphRun {
+            text,
+            font,
+            size,
+            origin,
+            advance,
+            glyphs,
+            direction: Default::default(),
+            letter_spacing,
+            features: Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,8 @@
+//! Pages in, scenes out.
+
+mod canvas;
+mod elements;
+mod layers;
+mod motion;
+mod support;
+mod svg;
