@@ -79,7 +79,7 @@ impl<'a> Painter<'a> {
         let (mut near, mut tile) = (std::mem::take(&mut self.near), self.borrow());
         near.clear();
         near.extend(ops.iter().filter(|op| op.bounds.touches_strip(y)));
-        for (place, wanted) in tiles.filter(|&(_, wanted)| wanted != 0) {
+        for (place, wanted) in tiles {
             self.draw_fresh(near.iter().copied(), place, wanted, &mut tile);
             runs(wanted).for_each(|run| take(&mut tile.0[run.clone()], Place { x: place.block_x(run.start), y }));
         }

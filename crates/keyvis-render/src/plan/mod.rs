@@ -7,6 +7,7 @@ mod filter;
 mod group;
 mod image;
 mod layer;
+mod moving;
 mod shape;
 mod svg_filter;
 mod text;
@@ -118,6 +119,10 @@ impl<'a> Planner<'a> {
     }
 
     fn nodes(&mut self, nodes: &[Node], view: &View) {
+        if view.is_moving() { self.moving_nodes(nodes, view) } else { self.each_node(nodes, view) }
+    }
+
+    fn each_node(&mut self, nodes: &[Node], view: &View) {
         for node in nodes {
             if self.spend(cost::NODE).is_none() {
                 return;

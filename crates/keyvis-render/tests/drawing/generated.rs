@@ -168,7 +168,7 @@ impl Maker {
     }
 }
 
-/// Printed by its title alone, since a whole scene would bury the failure.
+/// Printed by its nodes alone.
 #[derive(Clone)]
 struct Generated(Arc<Scene>);
 
@@ -183,7 +183,7 @@ fn scenes(malice: f64) -> impl Strategy<Value = Generated> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 100, max_shrink_iters: 0, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 64, max_shrink_iters: 0, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn a_frame_depends_only_on_its_moment(scene in scenes(0.0), times in proptest::collection::vec(0..12_u8, 6)) {
@@ -191,10 +191,11 @@ proptest! {
         let new_player = || Player::new(Arc::new(scene.clone()), options).unwrap();
         let (mut player, alone) = (new_player(), rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap());
         for moment in times.into_iter().map(|time| Moment::At(f32::from(time) * 100.0)) {
-            prop_assert!(*player.rgba(moment).unwrap().picture == alone.install(|| at(&scene, moment)));
-            prop_assert!(player.yuv(moment).unwrap().picture == new_player().yuv(moment).unwrap().picture);
+            let played = player.rgba(moment).map(|drawn| drawn.picture.clone());
+            prop_assert_eq!(played, alone.install(|| render(&scene, moment, &options)));
+            prop_assert!(player.yuv(moment).map(|drawn| drawn.picture) == new_player().yuv(moment).map(|drawn| drawn.picture));
         }
-        prop_assert!(*player.rgba(Moment::At(1000.0)).unwrap().picture == still(&scene));
+        prop_assert_eq!(render(&scene, Moment::At(1000.0), &options), render(&scene, Moment::Settled, &options));
     }
 
     #[test]

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use keyvis_render::{Frame, Player, RenderOptions};
-use keyvis_scene::{Group, Moment, Node, Point, Property, Rect, Rgba, Scene, Size, Timeline, Value};
+use keyvis_render::{Frame, Player, RenderOptions, render};
+use keyvis_scene::{Group, Moment, Node, Point, Property, Rect, Rgba, Scene, Size, Timeline, Transform, Value};
 
 use crate::build::*;
 
@@ -77,4 +77,30 @@ fn new_scenes_are_compared_by_what_they_draw() {
         (drawn.changed, drawn.picture.pixel(45, 30))
     });
     assert_eq!(seen, [(true, BLUE), (false, BLUE), (true, RED)]);
+}
+
+#[test]
+fn a_background_kept_as_pixels_changes_no_byte() {
+    let mut scene = animated(Property::Translate, Value::Pair(Point::new(40.0, 9.0)), fill(CANVAS.inflate(-20.0), RED));
+    scene.root.children.insert(0, fill(CANVAS, across(&[(0.0, BLUE), (1.0, RED.with_alpha(40))])));
+    for transparent in [false, true] {
+        let options = RenderOptions { transparent, ..RenderOptions::default() };
+        let mut player = Player::new(Arc::new(Arc::new(scene.clone())), options).unwrap();
+        for moment in (0..=10).map(|index| Moment::At(index as f32 * 100.0)) {
+            assert_eq!(*player.rgba(moment).unwrap().picture, render(&scene, moment, &options).unwrap());
+        }
+    }
+}
+
+#[test]
+fn a_drawing_that_moves_as_a_layer_looks_as_if_drawn_in_place() {
+    let dot = |index: u32| Rect::new((index % 8) as f32 * 9.3 + 8.0, (index / 8 % 5) as f32 * 9.3 + 8.0, 5.0, 5.0);
+    let dots =
+        Group::of((0..1600).map(|index| fill(dot(index).inflate((index / 40) as f32 * -0.06), Rgba::BLACK)).collect());
+    let scene = animated(Property::Rotate, Value::Number(20.0), dots.clone().into());
+    let moving = at(&scene, Moment::At(500.0));
+    let standing = drawn([Group { transform: Transform::rotate(10.0).about(CANVAS.center()), ..dots }.into()]);
+    let apart = ink(&moving).1 - ink(&standing).1;
+    assert!(moving != standing && apart.x.abs() < 0.1 && apart.y.abs() < 0.1, "{apart:?}");
+    assert!(sharpness(&moving) > 0.8 * sharpness(&standing), "{} {}", sharpness(&moving), sharpness(&standing));
 }

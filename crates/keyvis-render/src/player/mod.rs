@@ -1,17 +1,21 @@
 //! Frames of a video: each is planned afresh, and only the blocks in which it differs from the last are drawn.
 
+mod damage;
+mod ground;
+
 use std::sync::Arc;
 
 use keyvis_scene::{Diagnostic, Moment, Size, Timeline};
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
 
 use crate::draw::{Painter, copy_out};
-use crate::grid::{Area, Block, Place, SIDE, TILE_WIDTH};
+use crate::grid::{Area, Block, Place, SIDE};
 use crate::kernel::{vectorized, yuv};
 use crate::op::{Mark, Op, marks};
 use crate::plan::{Caches, plan_scene};
 use crate::{Frame, RenderOptions, YuvFrame};
+use damage::Damage;
+use ground::Ground;
 
 /// A change of fewer blocks is drawn by the calling thread alone.
 const BLOCKS_WORTH_SHARING: u32 = 8192;
@@ -35,6 +39,7 @@ struct Stage {
     options: RenderOptions,
     size: Size,
     caches: Caches,
+    ground: Ground,
 }
 
 /// A picture, and the marks that it shows.
@@ -46,7 +51,8 @@ struct Screen<T> {
 impl Player {
     pub fn new(timeline: Arc<dyn Timeline>, options: RenderOptions) -> Result<Self, Diagnostic> {
         let size = options.output_size(timeline.scene_at(Moment::Settled).size.rect())?;
-        Ok(Self { stage: Stage { timeline, options, size, caches: Caches::default() }, rgba: None, yuv: None })
+        let stage = Stage { timeline, options, size, caches: Caches::default(), ground: Ground::default() };
+        Ok(Self { stage, rgba: None, yuv: None })
     }
 
     /// Before any padding.
@@ -94,13 +100,16 @@ impl Stage {
         let area = Area::of_size(self.size);
         let ops = plan_scene(&self.timeline.scene_at(moment), moment, &self.options, area, &mut self.caches);
         self.caches.end_frame();
-        let ops = ops?;
+        let mut ops = ops?;
         let (marks, mut damage) = (marks(&ops, area), Damage::new(area));
         match shown {
             Some(shown) => damage.add_differences(shown, &marks),
             None => damage.add(area, |_| u64::MAX),
         }
         *shown = Some(marks);
+        if damage.count() > 0 {
+            self.ground.substitute(&mut ops, area);
+        }
         Ok(Update { ops, damage })
     }
 }
@@ -117,67 +126,13 @@ impl Update {
         strips: impl IndexedParallelIterator<Item = T>,
         write: impl Fn(&mut T, &mut [Block], Place) + Sync,
     ) {
-        let Damage { area, tiles_across, tiles } = &self.damage;
         let least = if self.damage.count() < BLOCKS_WORTH_SHARING { usize::MAX } else { 4 };
         let strips = strips.enumerate().with_min_len(least);
         strips.for_each_init(Painter::default, |painter, (index, mut strip)| {
-            let (y, wanted) = (index as i32 * SIDE, &tiles[index * tiles_across..][..*tiles_across]);
-            if wanted.iter().any(|&blocks| blocks != 0) {
-                let tiles = area.tiles(y).zip(wanted.iter().copied());
-                painter.strip(&self.ops, y, tiles, |blocks, at| write(&mut strip, blocks, at));
+            let y = index as i32 * SIDE;
+            if self.damage.tiles(y).next().is_some() {
+                painter.strip(&self.ops, y, self.damage.tiles(y), |blocks, at| write(&mut strip, blocks, at));
             }
         });
-    }
-}
-
-/// The blocks of each tile that have to be drawn again.
-struct Damage {
-    area: Area,
-    tiles_across: usize,
-    tiles: Vec<u64>,
-}
-
-impl Damage {
-    fn new(area: Area) -> Self {
-        let tiles_across = area.tiles(0).count();
-        Self { area, tiles_across, tiles: vec![0; tiles_across * area.strips().count()] }
-    }
-
-    fn count(&self) -> u32 {
-        self.tiles.iter().map(|blocks| blocks.count_ones()).sum()
-    }
-
-    fn add(&mut self, bounds: Area, touched: impl Fn(Place) -> u64) {
-        for place in bounds.strips().flat_map(|y| bounds.tiles(y)) {
-            let index = (place.y / SIDE) as usize * self.tiles_across + (place.x / TILE_WIDTH) as usize;
-            let (blocks, unseen) = (&mut self.tiles[index], bounds.blocks(place));
-            if unseen & !*blocks != 0 {
-                *blocks |= unseen & touched(place);
-            }
-        }
-    }
-
-    fn add_mark(&mut self, mark: &Mark) {
-        self.add(mark.bounds, |place| {
-            let span = mark.coverage.mask.span(place);
-            span.solid | span.partial
-        });
-    }
-
-    /// Adds every mark but those that both lists have in the same order.
-    fn add_differences(&mut self, old: &[Mark], new: &[Mark]) {
-        let places: FxHashMap<_, _> = old.iter().enumerate().map(|(index, mark)| (mark.key, index)).collect();
-        let mut next = 0;
-        for mark in new {
-            let expected = old.get(next).is_some_and(|old| old.key == mark.key).then_some(next);
-            match expected.or_else(|| places.get(&mark.key).copied().filter(|&index| index >= next)) {
-                Some(index) => {
-                    old[next..index].iter().for_each(|gone| self.add_mark(gone));
-                    next = index + 1;
-                }
-                None => self.add_mark(mark),
-            }
-        }
-        old[next..].iter().for_each(|gone| self.add_mark(gone));
     }
 }
