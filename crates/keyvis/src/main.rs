@@ -1,6 +1,8 @@
 //! The `keyvis` command. Each subcommand is one file in `cli/`, holding its flags and a `run` method.
 
 mod cli;
+#[cfg(late_ffmpeg)]
+mod late_ffmpeg;
 
 use std::process::ExitCode;
 
@@ -41,6 +43,7 @@ commands! {
     Export(cli::export::Export),
     Parity(cli::parity::Parity),
     Join(cli::join::Join),
+    Doctor(cli::doctor::Doctor),
     Completions(cli::manual::Completions),
     Man(cli::manual::Man),
 }
@@ -64,5 +67,7 @@ fn main() -> ExitCode {
     let Keyvis { command } = Keyvis::parse();
     // Without the handler an interrupted export still leaves the old file whole, only with a temporary one beside it.
     let _ = ctrlc::set_handler(|| keyvis_export::abandon_writes_and_exit(cli::INTERRUPTED));
+    #[cfg(late_ffmpeg)]
+    keyvis_export::load_ffmpeg_with(late_ffmpeg::bind);
     command.run().map_or_else(cli::Failure::report, |()| ExitCode::SUCCESS)
 }

@@ -1,6 +1,7 @@
 //! The subcommands, and how one of them ends.
 
 pub mod compile;
+pub mod doctor;
 pub mod export;
 pub mod history;
 pub mod input;

@@ -2,4 +2,7 @@
 
 mod support;
 
+mod render;
 mod usage;
+#[cfg(feature = "video")]
+mod video;
