@@ -2,16 +2,16 @@
 
 use keyvis_scene::Diagnostics;
 use keyvis_style::{
-    ColumnSpan, ComputedStyle, Display, Float, ListStylePosition, NodeId, Overflow, Pseudo, Sizing, StyledTree,
-    WritingMode,
+    Align, ColumnSpan, ComputedStyle, Display, FlexDirection, Float, ListStylePosition, NodeId, Pseudo, Sizing,
+    StyledTree, WritingMode,
 };
-use taffy::{Dimension, LengthPercentageAuto, Point};
+use taffy::{AlignSelf, Dimension, LengthPercentageAuto};
 
 use crate::columns::Columns;
 use crate::convert::{self, Converter};
 use crate::inline::Collector;
-use crate::tree::{BoxId, BoxTree, Kind};
-use crate::{Layout, Level, NaturalSize, controls};
+use crate::tree::{BoxId, BoxTree, Kind, LayoutBox};
+use crate::{Layout, Level, NaturalSize, controls, root};
 
 /// Gives the root box, and sets each node's level in `layout`.
 pub(crate) fn build<'a>(
@@ -24,7 +24,7 @@ pub(crate) fn build<'a>(
     tree.nodes.first().filter(|root| root.style.display != Display::None)?;
     let mut builder = Builder { tree, natural_size, boxes, layout, diagnostics, marker: None };
     let root = builder.element(0, Level::Block);
-    builder.fit_to_viewport(root);
+    root::fit_to_viewport(tree, builder.boxes, root);
     Some(root)
 }
 
@@ -68,23 +68,66 @@ impl<'a> Builder<'a, '_> {
         } else {
             None
         };
+        let legend =
+            children.iter().copied().find(|&child| self.tree[node].tag() == "fieldset" && self.is_legend(child));
         let (kind, children) = match (natural, style.display) {
             (Some(natural), _) => {
-                (taffy.item_is_replaced, taffy.item_is_compressible_replaced, taffy.aspect_ratio) = (true, true, None);
+                (taffy.item_is_replaced, taffy.item_is_compressible_replaced) = (true, true);
                 (Kind::Replaced(natural), Vec::new())
             }
-            (_, Display::Flex | Display::InlineFlex) => (Kind::Flex, self.items(style, children)),
-            (_, Display::Grid | Display::InlineGrid) => (Kind::Grid, self.items(style, children)),
-            (_, Display::Table | Display::InlineTable) => self.table(style, children, &mut taffy),
-            _ => self.block_container(style, children, &mut taffy),
+            _ if let Some(legend) = legend => (Kind::Block, self.fieldset(style, legend, children, &mut taffy)),
+            _ => self.container(style, children, &mut taffy),
         };
         self.marker = self.marker.or(outer_marker);
         let id = self.boxes.add(Some(node), style, taffy, kind, children);
+        self.boxes.boxes[id].legend = legend.and(self.boxes.boxes[id].children.first().copied());
         if style.contain.inline_size {
             self.boxes.boxes[id].own_width = Some(0.0);
         }
         controls::adjust(&self.tree[node], self.tree, id, self.boxes);
         id
+    }
+
+    fn container(
+        &mut self,
+        style: &'a ComputedStyle,
+        nodes: &[NodeId],
+        taffy: &mut taffy::Style,
+    ) -> (Kind<'a>, Vec<BoxId>) {
+        match style.display {
+            Display::Flex | Display::InlineFlex => (Kind::Flex, self.items(style, nodes)),
+            Display::Grid | Display::InlineGrid => (Kind::Grid, self.items(style, nodes)),
+            Display::Table | Display::InlineTable => self.table(style, nodes, taffy),
+            _ => self.block_container(style, nodes, taffy),
+        }
+    }
+
+    fn is_legend(&self, node: NodeId) -> bool {
+        self.tree[node].tag() == "legend"
+            && self.style(node).float == Float::None
+            && !self.style(node).position.is_out_of_flow()
+    }
+
+    /// The legend, drawn up over the border, and then a box that lays out the rest as the fieldset's style says.
+    fn fieldset(
+        &mut self,
+        style: &'a ComputedStyle,
+        legend: NodeId,
+        nodes: &[NodeId],
+        taffy: &mut taffy::Style,
+    ) -> Vec<BoxId> {
+        let legend_box = self.element(legend, Level::Block);
+        let own = &mut self.boxes.boxes[legend_box].taffy;
+        (own.item_is_table, own.margin.top) = (true, LengthPercentageAuto::length(-style.border_top_width));
+        let taffy::Style { size, min_size, max_size, margin, padding, border, position, float, .. } =
+            convert::anonymous(style);
+        let mut content =
+            taffy::Style { size, min_size, max_size, margin, padding, border, position, float, ..taffy.clone() };
+        std::mem::swap(&mut content.padding.top, &mut taffy.padding.top);
+        taffy.display = taffy::Display::FlowRoot;
+        let rest: Vec<NodeId> = nodes.iter().copied().filter(|&node| node != legend).collect();
+        let (kind, children) = self.container(style, &rest, &mut content);
+        vec![legend_box, self.boxes.add(None, style, content, kind, children)]
     }
 
     pub fn anonymous_block(&mut self, parent: &'a ComputedStyle, nodes: &[NodeId]) -> BoxId {
@@ -181,7 +224,9 @@ impl<'a> Builder<'a, '_> {
             (display, _) if display.is_inline_level() => flow.line.atomic(self.element(node, Level::Atomic)),
             _ => {
                 self.end_paragraph(flow, false);
-                flow.blocks.push(self.element(node, Level::Block));
+                let block = self.element(node, Level::Block);
+                self.boxes.boxes[block].inside = flow.line.open_elements().collect();
+                flow.blocks.push(block);
             }
         }
     }
@@ -231,7 +276,9 @@ impl<'a> Builder<'a, '_> {
                 (false, element) => {
                     let style = self.style(element[0]);
                     let level = if style.position.is_out_of_flow() { Level::OutOfFlow } else { Level::Atomic };
-                    items.push((style.order, self.element(element[0], level)));
+                    let item = self.element(element[0], level);
+                    adjust_item(&mut self.boxes.boxes[item], container);
+                    items.push((style.order, item));
                 }
             }
         }
@@ -253,37 +300,28 @@ impl<'a> Builder<'a, '_> {
     pub fn is_blank(&self, node: NodeId) -> bool {
         self.tree[node].text().is_some_and(|text| text.trim_ascii().is_empty())
     }
+}
 
-    /// The viewport takes over the overflow of the root or the body. Without a doctype, both also fill it.
-    fn fit_to_viewport(&mut self, root: BoxId) {
-        let boxes = &mut self.boxes.boxes;
-        let body = boxes[root]
-            .children
-            .iter()
-            .copied()
-            .find(|&id| boxes[id].node.is_some_and(|node| self.tree[node].tag() == "body"));
-        let root_is_visible =
-            (boxes[root].style.overflow_x, boxes[root].style.overflow_y) == (Overflow::Visible, Overflow::Visible);
-        let scroller = body.filter(|_| root_is_visible).unwrap_or(root);
-        boxes[scroller].taffy.overflow = Point { x: taffy::Overflow::Visible, y: taffy::Overflow::Visible };
-        let viewport = self.boxes.viewport;
-        for id in [root].into_iter().chain(body).filter(|_| self.tree.quirks) {
-            let outside = self.boxes.outside_sizes(id, Some(viewport.width)).height;
-            let own = &mut self.boxes.boxes[id];
-            let margins: f32 = [own.style.margin_top, own.style.margin_bottom]
-                .iter()
-                .flatten()
-                .map(|margin| margin.resolve(viewport.width))
-                .sum();
-            match (own.style.height, own.style.min_height) {
-                (Sizing::Auto, Sizing::Auto) => {
-                    own.taffy.min_size.height = LengthPercentageAuto::length(viewport.height - margins - outside)
-                }
-                (Sizing::Length(height), _) => {
-                    own.taffy.size.height = Dimension::length(height.resolve(viewport.height))
-                }
-                _ => {}
-            }
+/// Where taffy would size a flex or grid item otherwise than CSS does.
+fn adjust_item(item: &mut LayoutBox, container: &ComputedStyle) {
+    let (style, taffy) = (item.style, &mut item.taffy);
+    if matches!(container.display, Display::Grid | Display::InlineGrid) {
+        // With a ratio, `normal` alignment stretches only the side that the other follows from.
+        let is_normal = |own, all| matches!((own, all), (Align::Normal, _) | (Align::Auto, Align::Normal));
+        if style.aspect_ratio.ratio.is_some() && is_normal(style.align_self, container.align_items) {
+            taffy.align_self = Some(AlignSelf::START);
+        }
+        if style.aspect_ratio.ratio.is_some()
+            && style.height != Sizing::Auto
+            && is_normal(style.justify_self, container.justify_items)
+        {
+            taffy.justify_self = Some(AlignSelf::START);
+        }
+    } else if let Kind::Replaced(NaturalSize { width: None, height: None, ratio: Some(_) }) = item.kind {
+        // A drawing with only a ratio starts out as wide as the row.
+        let is_row = matches!(container.flex_direction, FlexDirection::Row | FlexDirection::RowReverse);
+        if is_row && [style.width, style.height, style.flex_basis] == [Sizing::Auto; 3] {
+            taffy.flex_basis = Dimension::percent(1.0);
         }
     }
 }

@@ -99,10 +99,9 @@ impl BoxTree<'_> {
                 .iter()
                 .filter_map(|item| if let Placed::Unbroken(line) = item { Some(top + line.y) } else { None })
                 .collect();
-            let allowed = lines
-                .iter()
-                .take((lines.len() + 1).saturating_sub(own.style.widows as usize))
-                .skip(own.style.orphans as usize);
+            // Where too few lines are left to spare both, Chromium keeps the orphans and lets the widows go.
+            let (orphans, widows) = (own.style.orphans as usize, own.style.widows as usize);
+            let allowed = lines.iter().take(lines.len().saturating_sub(widows).max(orphans) + 1).skip(orphans);
             return cuts.extend(allowed.map(|&y| Cut { end: y, start: y, forced: false }));
         }
         let in_flow =
@@ -179,6 +178,8 @@ impl Columns {
                 Placed::Text(_, text) => text.run.origin.y - text.metrics.x_height / 2.0,
                 Placed::Border(_, Rule { rect, .. })
                 | Placed::ColumnRule(_, Rule { rect, .. })
+                | Placed::Reach(_, rect)
+                | Placed::Gap(_, rect)
                 | Placed::Unbroken(rect) => rect.center().y,
             };
             item.translate(shift(column_at(middle)));

@@ -49,18 +49,21 @@ pub(crate) fn adjust<'a>(node: &'a StyledNode, tree: &StyledTree, id: BoxId, box
     let primary = boxes.fonts.primary(stack);
     let font = boxes.fonts.instance(primary);
     let (average, widest) = font.character_widths(node.style.font_size);
+    let average = average.round();
     let line_height = Extent::of_text(&font.metrics(node.style.font_size), &node.style).height();
     match (node.tag(), input_type(node).as_str()) {
         ("button", _) | (_, "button" | "submit" | "reset" | "checkbox" | "radio") => {}
         ("select", _) => add_room_for_arrow(&node.style, id, boxes),
         ("textarea", _) => {
+            // It sits on a line by its bottom edge, as any box that scrolls does.
+            boxes.boxes[id].is_control = false;
             const SCROLLBAR: f32 = 15.0;
-            boxes.boxes[id].own_width = Some((average * count("cols", 20.0)).ceil() + SCROLLBAR);
+            boxes.boxes[id].own_width = Some(average * count("cols", 20.0) + SCROLLBAR);
             let text = first_line_box(&node.style, tree, id, boxes);
             boxes.boxes[text].taffy.size.height = Dimension::length(line_height * count("rows", 2.0));
         }
         _ => {
-            boxes.boxes[id].own_width = Some((average * (count("size", 20.0) - 1.0) + widest.round()).ceil());
+            boxes.boxes[id].own_width = Some(average * (count("size", 20.0) - 1.0) + widest.round());
             first_line_box(&node.style, tree, id, boxes);
         }
     }

@@ -107,7 +107,6 @@ impl Converter<'_> {
                 width: self.or_auto(css.max_width.length()),
                 height: self.or_auto(css.max_height.length()),
             },
-            aspect_ratio: css.aspect_ratio.ratio,
             margin: rect(css.margin().map(|side| self.or_auto(side.as_ref()))),
             padding: rect(css.padding().map(|side| self.length(side))),
             border: rect(css.border_width().map(|&width| LengthPercentage::length(width))),
@@ -139,6 +138,17 @@ impl Converter<'_> {
             grid_column: Line { start: placement(&css.grid_column_start), end: placement(&css.grid_column_end) },
             ..anonymous(css)
         };
+        if let Some(ratio) = css.aspect_ratio.ratio {
+            // A set height gives the width, so a block must not stretch; a greatest height caps the width too.
+            style.item_is_table |= css.height != Sizing::Auto;
+            let cap = css
+                .max_height
+                .length()
+                .and_then(Length::as_px)
+                .filter(|_| (css.width, css.max_width) == (Sizing::Auto, Sizing::Auto));
+            style.max_size.width =
+                cap.map_or(style.max_size.width, |height| LengthPercentageAuto::length(height * ratio));
+        }
         if style.display == Display::Grid {
             self.add_grid(css, &mut style);
         }

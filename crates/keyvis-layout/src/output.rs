@@ -29,6 +29,19 @@ pub struct NodeLayout {
     pub collapsed_borders: Vec<Rule>,
     /// Of a box with columns.
     pub column_rules: Vec<Rule>,
+    /// The marks of `text-emphasis` beside a text node, to draw in their own colour.
+    pub emphasis: Vec<GlyphRun>,
+    /// Of a fieldset: where its legend interrupts its border.
+    pub border_gap: Option<Rect>,
+    /// What else its bounding box holds: captions, a legend, or blocks inside an inline element.
+    pub(crate) reach: Vec<Rect>,
+}
+
+impl NodeLayout {
+    /// The areas that `getBoundingClientRect` unites.
+    pub fn areas(&self) -> impl Iterator<Item = Rect> {
+        self.boxes.iter().map(|fragment| fragment.border_box).chain(self.reach.iter().copied())
+    }
 }
 
 /// How a node takes part in its parent's layout, which decides when it is painted.

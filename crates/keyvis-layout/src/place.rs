@@ -1,6 +1,6 @@
 //! From boxes placed within their parents to fragments on the canvas.
 
-use keyvis_scene::{Point, Rect};
+use keyvis_scene::{Point, Rect, Sides};
 use keyvis_style::{Break, NodeId, Position};
 
 use crate::convert::sides;
@@ -15,6 +15,10 @@ pub(crate) enum Placed {
     /// A collapsed border of a table.
     Border(NodeId, Rule),
     ColumnRule(NodeId, Rule),
+    /// Part of an element's bounding box where it draws nothing.
+    Reach(NodeId, Rect),
+    /// Where a border is left out.
+    Gap(NodeId, Rect),
     /// A line, or a box, that no column break may cut.
     Unbroken(Rect),
 }
@@ -26,6 +30,8 @@ impl Placed {
             Self::Box(_, BoxFragment { border_box: rect, .. })
             | Self::Border(_, Rule { rect, .. })
             | Self::ColumnRule(_, Rule { rect, .. })
+            | Self::Reach(_, rect)
+            | Self::Gap(_, rect)
             | Self::Unbroken(rect) => *rect = rect.translate(by),
         }
     }
@@ -45,6 +51,8 @@ pub(crate) fn fill(boxes: &BoxTree, root: BoxId, layout: &mut Layout) {
             Placed::Text(node, fragment) => layout.nodes[node].text.push(fragment),
             Placed::Border(node, rule) => layout.nodes[node].collapsed_borders.push(rule),
             Placed::ColumnRule(node, rule) => layout.nodes[node].column_rules.push(rule),
+            Placed::Reach(node, rect) => layout.nodes[node].reach.push(rect),
+            Placed::Gap(node, rect) => layout.nodes[node].border_gap = Some(rect),
             Placed::Unbroken(_) => {}
         }
     }
@@ -74,8 +82,20 @@ impl BoxTree<'_> {
         if let Kind::Table(table) = &own.kind {
             fragment.border_box = frame.inset(table.caption_room);
         }
+        let full_width = Rect { x: around.content.x, width: around.content.width, ..frame };
+        placed.extend(own.inside.iter().map(|&node| Placed::Reach(node, full_width)));
         if let Some(node) = own.node {
+            if let Some(taffy::Layout { location, size, .. }) = own.legend.map(|legend| self.boxes[legend].layout) {
+                // The border runs through the middle of the legend.
+                fragment.border_box =
+                    frame.inset(Sides { top: ((size.height - border.top) / 2.0).max(0.0), ..Sides::default() });
+                placed.push(Placed::Gap(
+                    node,
+                    Rect::new(location.x, location.y, size.width, size.height).translate(frame.origin()),
+                ));
+            }
             placed.push(Placed::Box(node, fragment));
+            placed.extend((fragment.border_box != frame).then_some(Placed::Reach(node, frame)));
             let is_whole = own.style.break_inside == Break::Avoid
                 || own.taffy.overflow.y.is_scroll_container()
                 || own.taffy.float.is_floated();

@@ -35,6 +35,10 @@ pub(crate) struct LayoutBox<'a> {
     /// The positioned boxes whose containing block this is.
     pub hoisted: Vec<BoxId>,
     pub is_control: bool,
+    /// The inline elements that this block interrupts.
+    pub inside: Vec<NodeId>,
+    /// Of a fieldset: the child that stands on its top border.
+    pub legend: Option<BoxId>,
     /// The width of its content box, where the content has no say.
     pub own_width: Option<f32>,
     /// It puts floats into its parent's formatting context.
@@ -88,6 +92,8 @@ impl<'a> BoxTree<'a> {
             children,
             hoisted: Vec::new(),
             is_control: false,
+            inside: Vec::new(),
+            legend: None,
             own_width: None,
             holds_floats,
             cache: Cache::new(),
@@ -201,6 +207,19 @@ impl<'a> BoxTree<'a> {
         floats: Option<&mut BlockContext<'_>>,
     ) -> LayoutOutput {
         inputs.known_dimensions.width = inputs.known_dimensions.width.or_else(|| self.settle_width(id, inputs));
+        if inputs.known_dimensions.height.is_none() {
+            inputs.known_dimensions.height = self.height_by_ratio(id, inputs);
+            inputs.known_dimensions_are_definite.height = true;
+        }
+        self.compute_content(id, inputs, floats)
+    }
+
+    pub fn compute_content(
+        &mut self,
+        id: BoxId,
+        inputs: LayoutInput,
+        floats: Option<&mut BlockContext<'_>>,
+    ) -> LayoutOutput {
         let mut output = match self.boxes[id].kind {
             Kind::Block => {
                 let floats = floats.filter(|_| self.boxes[id].taffy.display == taffy::Display::Block);
@@ -238,6 +257,9 @@ impl<'a> BoxTree<'a> {
         };
         if size.width.is_some() {
             return None;
+        }
+        if let Some(width) = self.width_by_ratio(id, inputs) {
+            return Some(width.maybe_clamp(min.width, max.width));
         }
         if let Some(content) = self.boxes[id].own_width {
             let is_squeezed = inputs.available_space.width == AvailableSpace::MinContent && self.is_compressible(id);

@@ -5,6 +5,7 @@ use icu_properties::{CodePointMapData, CodePointSetData, PropertyNamesLong};
 use keyvis_style::FontFamily;
 
 pub(crate) const DEFAULT_FAMILY: &str = "Inter";
+const DEFAULT_CJK_FAMILY: &str = "Noto Sans CJK SC";
 pub(crate) const EMOJI_FAMILY: &str = "Noto Color Emoji";
 
 /// The family that an entry of `font-family` means, if any.
@@ -40,24 +41,26 @@ pub(crate) fn is_emoji(cluster: &str) -> bool {
     !cluster.contains('\u{fe0e}') && cluster.chars().any(pictorial)
 }
 
-/// The Noto CJK family whose letterforms suit a language.
-pub(crate) fn cjk_family(language: &str) -> &'static str {
+/// The Noto CJK family whose letterforms suit a language, if it is written in those scripts.
+pub(crate) fn cjk_family(language: &str) -> Option<&'static str> {
     let language = language.to_ascii_lowercase();
-    match language.split('-').collect::<Vec<_>>()[..] {
+    Some(match language.split('-').collect::<Vec<_>>()[..] {
         ["ja", ..] => "Noto Sans CJK JP",
         ["ko", ..] => "Noto Sans CJK KR",
         ["zh", .., "hk" | "mo"] => "Noto Sans CJK HK",
         ["zh", "tw" | "hant", ..] => "Noto Sans CJK TC",
-        _ => "Noto Sans CJK SC",
-    }
+        ["zh", ..] => DEFAULT_CJK_FAMILY,
+        _ => return None,
+    })
 }
 
 /// The families to try for a character, in order, before searching all that are installed.
-pub(crate) fn families_for(character: char, cjk_family: &str) -> Vec<String> {
+pub(crate) fn families_for(character: char, cjk_family: Option<&str>) -> Vec<String> {
     let script = CodePointMapData::<Script>::new().get(character);
     let own =
         PropertyNamesLong::<Script>::new().get(script).map(|name| format!("Noto Sans {}", name.replace('_', " ")));
-    let general = [cjk_family, "JetBrains Mono", "Anton", "Noto Sans Mono", "Noto Sans", "Noto Sans Symbols2"];
-    let last = ["Noto Sans Symbols", "Noto Sans Math", EMOJI_FAMILY];
-    own.into_iter().chain(general.into_iter().chain(last).map(String::from)).collect()
+    let first = cjk_family.into_iter().chain([DEFAULT_FAMILY]).map(String::from);
+    let general = [DEFAULT_CJK_FAMILY, "JetBrains Mono", "Anton", "Noto Sans Mono", "Noto Sans", "Noto Sans Symbols2"];
+    let last = ["Noto Sans Math", "Noto Sans Symbols", EMOJI_FAMILY];
+    first.chain(own).chain(general.into_iter().chain(last).map(String::from)).collect()
 }

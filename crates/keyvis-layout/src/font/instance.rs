@@ -80,20 +80,15 @@ impl Instance {
 
     pub fn metrics(&self, size: f32) -> FontMetrics {
         let metrics = self.font.metrics().scaled_f32(size);
-        let (exact_ascent, exact_descent, line_gap) = metrics
+        let (ascent, descent, line_gap) = metrics
             .h_line()
             .map_or((size * 0.8, size * 0.2, 0.0), |line| (line.ascender, -line.descender, line.line_gap));
-        let (mut ascent, mut descent) = (exact_ascent.round(), exact_descent.round());
-        // Chromium borrows a pixel rather than let a clip cut the descenders.
-        if descent < exact_descent && ascent >= 1.0 {
-            (ascent, descent) = (ascent - 1.0, descent + 1.0);
-        }
         let underline = self.font.style_metrics().scaled_f32(size).underline();
         FontMetrics {
-            ascent,
-            descent,
+            ascent: ascent.round(),
+            descent: descent.round(),
             line_gap: line_gap.round(),
-            x_height: metrics.x_height().unwrap_or(exact_ascent * 0.56),
+            x_height: metrics.x_height().unwrap_or(ascent * 0.56),
             underline_offset: underline.map_or(size * 0.1, |line| -line.position),
             underline_thickness: underline.map_or(size * 0.05, |line| line.thickness),
         }

@@ -39,7 +39,7 @@ pub struct Fonts {
     kept: Vec<Arc<Face>>,
     stacks: Vec<Stack>,
     stack_ids: FxHashMap<StackKey, StackId>,
-    fallbacks: FxHashMap<(char, bool, &'static str), Option<Arc<Face>>>,
+    fallbacks: FxHashMap<(char, bool, Option<&'static str>), Option<Arc<Face>>>,
     instances: Vec<Instance>,
     used: Vec<Font>,
     problems: Vec<Diagnostic>,
@@ -48,11 +48,11 @@ pub struct Fonts {
 /// Stands for a family list with a size, weight and slant.
 pub(crate) type StackId = usize;
 
-type StackKey = (List<FontFamily>, &'static str, Vec<u32>);
+type StackKey = (List<FontFamily>, Option<&'static str>, Vec<u32>);
 
 struct Stack {
     request: Request,
-    cjk_family: &'static str,
+    cjk_family: Option<&'static str>,
     /// The best faces of each family, in order. The first that has a space gives the metrics.
     faces: Vec<Arc<Face>>,
     primary: FontIndex,
@@ -162,7 +162,7 @@ impl Fonts {
         if let Some(&known) = self.stack_ids.get(&key) {
             return known;
         }
-        let names = style.font_family.iter().filter_map(fallback::family_name).chain([fallback::DEFAULT_FAMILY]);
+        let names = style.font_family.iter().filter_map(fallback::family_name);
         let mut faces = Vec::new();
         for name in names {
             let family = self.family(name);
@@ -170,6 +170,9 @@ impl Fonts {
                 self.problems.push(missing_family(name));
             }
             faces.extend(best_faces(&family, request.weight, request.italic));
+        }
+        if !faces.iter().any(|face| face.has(' ')) {
+            faces.extend(best_faces(&self.family(fallback::DEFAULT_FAMILY), request.weight, request.italic));
         }
         let first = faces.iter().find(|face| face.has(' ')).unwrap_or(&BUILTIN[0]).clone();
         let primary = self.instantiate(&first, &request).expect("a face that has a character is open");
@@ -219,7 +222,7 @@ impl Fonts {
         })
     }
 
-    fn fallback(&mut self, character: char, emoji: bool, cjk_family: &'static str) -> Option<Arc<Face>> {
+    fn fallback(&mut self, character: char, emoji: bool, cjk_family: Option<&'static str>) -> Option<Arc<Face>> {
         if let Some(known) = self.fallbacks.get(&(character, emoji, cjk_family)) {
             return known.clone();
         }

@@ -56,6 +56,12 @@ impl<'a> Collector<'a> {
         })
     }
 
+    /// The inline elements that are open, innermost first.
+    pub fn open_elements(&self) -> impl Iterator<Item = NodeId> {
+        std::iter::successors(Some(self.current), |&span| self.spans[span].parent)
+            .filter_map(|span| self.spans[span].node)
+    }
+
     /// `node` is absent for an element that styles its text but has no box.
     pub fn open(&mut self, node: Option<NodeId>, style: &'a ComputedStyle, fonts: &mut Fonts) {
         self.spans.push(Span::new(node, Some(self.current), style, &self.spans, fonts));

@@ -66,7 +66,7 @@ impl Sheet {
                 Placed::Text(_, text) => {
                     text.run.origin = turn(Rect::new(text.run.origin.x, text.run.origin.y, 0.0, 0.0)).origin()
                 }
-                Placed::Border(..) | Placed::ColumnRule(..) => {}
+                _ => {}
             }
         }
     }
@@ -317,7 +317,9 @@ impl<'p, 'a> Line<'p, 'a> {
             {
                 let has_right = reach[&span].edges[1] && reach[&span].last == index;
                 let (margin, inner) = if has_right { spans[span].side(false) } else { (0.0, 0.0) };
-                if let Some(node) = spans[span].node {
+                // Where a block is all that an element holds, it has no line of its own.
+                let is_stub = (spans[span].continued || spans[span].continues) && x + inner == left;
+                if let Some(node) = spans[span].node.filter(|_| !is_stub) {
                     let fragment = span_fragment(
                         &spans[span],
                         left..x + inner,

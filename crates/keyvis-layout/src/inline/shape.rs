@@ -160,6 +160,12 @@ fn shape(paragraph: &mut Paragraph, run: &Run, buffer: &mut Buffer, fonts: &mut 
     });
     let unit = fonts.instance(run.font).shape(buffer, &features(style), style.font_size);
 
+    // A font without vertical metrics advances by its height, in whole pixels.
+    let metrics = fonts.instance(run.font).metrics(style.font_size);
+    let height = metrics.ascent + metrics.descent;
+    let upright_advance =
+        |advance: f32| if (advance - height).abs() < 1.0 && advance != style.font_size { height } else { advance };
+
     let shaped: Vec<_> = buffer.glyph_infos().iter().zip(buffer.glyph_positions()).collect();
     let mut pieces = Vec::new();
     for glyphs in shaped.chunk_by(|a, b| a.0.cluster == b.0.cluster) {
@@ -167,7 +173,8 @@ fn shape(paragraph: &mut Paragraph, run: &Run, buffer: &mut Buffer, fonts: &mut 
         for (info, place) in glyphs {
             let [x, y, x_advance, y_advance] =
                 [place.x_offset, place.y_offset, place.x_advance, place.y_advance].map(|v| v as f32 * unit);
-            let (along, across, advance) = if run.upright { (-y, -x, -y_advance) } else { (x, -y, x_advance) };
+            let (along, across, advance) =
+                if run.upright { (-y, -x, upright_advance(-y_advance)) } else { (x, -y, x_advance) };
             paragraph.glyphs.push(Glyph { id: info.glyph_id, x: width + along, y: across, ..Glyph::default() });
             width += advance;
         }

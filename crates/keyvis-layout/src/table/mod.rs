@@ -130,7 +130,13 @@ impl BoxTree<'_> {
             })
         };
         let weights = [
-            heights.iter().enumerate().map(|(row, height)| height * f32::from(in_body(row))).collect(),
+            heights
+                .iter()
+                .enumerate()
+                .map(|(row, height)| {
+                    height * f32::from(in_body(row) && self.boxes[table.rows[row]].style.height == Sizing::Auto)
+                })
+                .collect(),
             heights.clone(),
             vec![1.0; heights.len()],
         ];
