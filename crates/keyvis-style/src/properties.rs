@@ -63,6 +63,9 @@ properties! {
         "-webkit-text-stroke-width" text_stroke_width: f32 = "0", line_width;
         /// Whether the stroke is drawn under the fill.
         "paint-order" stroke_first: bool = "normal", paint_order;
+        /// The mark itself.
+        "text-emphasis-style" text_emphasis_style: Option<Name> = "none", unless("none", emphasis_mark);
+        "text-emphasis-color" text_emphasis_color: CssColor = "currentcolor", color;
         "text-underline-offset" text_underline_offset: Option<f32> = "auto", unless("auto", font_relative);
         "text-underline-position" text_underline_position: UnderlinePosition = "auto", keyword;
         "text-decoration-skip-ink" text_decoration_skip_ink: SkipInk = "auto", keyword;
@@ -78,6 +81,8 @@ properties! {
         /// `None` too where it has no effect.
         "-webkit-line-clamp" line_clamp: Option<u32> = "none", unless("none", count);
         "-webkit-box-orient" box_orient: BoxOrient = "horizontal", keyword;
+        /// Such an element computes to a horizontal inline block.
+        "text-combine-upright" text_combine_upright: TextCombine = "none", keyword;
         "unicode-bidi" unicode_bidi: UnicodeBidi = "normal", keyword;
         "box-decoration-break" box_decoration_break: BoxDecorationBreak = "slice", keyword;
     }

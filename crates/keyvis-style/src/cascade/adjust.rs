@@ -35,6 +35,7 @@ impl ComputedStyle {
         self.follow_color();
         self.drop_unstyled_lines();
         self.font_size = self.font_size.max(0.0);
+        self.combine_upright();
         self.adjust_display(parent, is_root, is_legacy_box);
         self.adjust_overflow();
         self.contain.inline_size |= self.container_type != ContainerType::Normal;
@@ -43,6 +44,18 @@ impl ComputedStyle {
             self.text_align = TextAlign::Start;
         }
         self.add_decoration();
+    }
+
+    fn combine_upright(&mut self) {
+        if self.text_combine_upright == TextCombine::All
+            && self.writing_mode != WritingMode::HorizontalTb
+            && self.display == Display::Inline
+        {
+            (self.display, self.writing_mode) = (Display::InlineBlock, WritingMode::HorizontalTb);
+            (self.line_height, self.letter_spacing, self.text_wrap_mode) =
+                (LineHeight::Times(1.0), 0.0, TextWrapMode::NoWrap);
+            self.text_indent = Length::ZERO;
+        }
     }
 
     fn adjust_display(&mut self, parent: &Self, is_root: bool, is_legacy_box: bool) {

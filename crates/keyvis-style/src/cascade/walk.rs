@@ -1,6 +1,7 @@
 //! Builds the styled tree: elements, text, and all that CSS and form controls generate.
 
-use std::sync::Arc;
+use std::rc::Rc;
+use std::sync::{Arc, LazyLock};
 
 use keyvis_scene::Diagnostic;
 use rustc_hash::FxHashMap;
@@ -11,6 +12,8 @@ use super::compute::Matched;
 use super::controls::{Shown, shown};
 use super::counters::Counters;
 use super::styler::{Container, Matches, Styler};
+use crate::css::declaration::{Block, Declaration};
+use crate::css::rules::Origin;
 use crate::dom::{DomId, Element};
 use crate::limits::{
     MAX_ELEMENTS, MAX_HTML_DEPTH, MAX_INPUT_BYTES, exceeded, mebibytes, nested_too_deep, too_many_elements,
@@ -99,6 +102,11 @@ impl<'a> Walk<'a> {
         let matches = self.styler.matches(id, element)?;
         let inherited = parent.map_or(ComputedStyle::initial(), |parent| &self.nodes[parent].style).clone();
         let styled = self.styler.style(&matches.of(None), &inherited)?;
+        let styled = if element.tag == "select" && styled.style.appearance == Appearance::Auto {
+            self.native_select(&matches, &inherited)?
+        } else {
+            styled
+        };
         let style = &styled.style;
         if styled.is_hidden && !element.is_svg && parent.is_some() {
             return Ok(());
@@ -122,6 +130,14 @@ impl<'a> Walk<'a> {
         self.counters.leave(self.depth);
         self.styler.containers.truncate(outer_containers);
         Ok(())
+    }
+
+    /// A `<select>` that keeps its native look ignores the page's line height.
+    fn native_select(&mut self, matches: &Matches, inherited: &Arc<ComputedStyle>) -> Result<Rc<Styled>, Diagnostic> {
+        static BLOCK: LazyLock<Block> = LazyLock::new(|| [Declaration::new("line-height", "normal", None)].into());
+        let mut matched = matches.of(None);
+        matched.push(Matched { origin: Origin::Overrides, layer: None, specificity: 0, block: BLOCK.clone() });
+        self.styler.style(&matched, inherited)
     }
 
     /// An ancestor's first letter is never inside a box that stands apart from its lines.
@@ -194,12 +210,7 @@ impl<'a> Walk<'a> {
         Some(target).filter(|&target| !is_cycle && document.element(target).is_some_and(|target| target.is_svg))
     }
 
-    fn pseudo_style(
-        &mut self,
-        pseudo: Pseudo,
-        node: NodeId,
-        matches: &Matches,
-    ) -> Result<std::rc::Rc<Styled>, Diagnostic> {
+    fn pseudo_style(&mut self, pseudo: Pseudo, node: NodeId, matches: &Matches) -> Result<Rc<Styled>, Diagnostic> {
         self.styler.style(&matches.of(Some(pseudo)), &self.nodes[node].style)
     }
 

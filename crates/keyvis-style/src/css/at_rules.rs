@@ -85,6 +85,7 @@ fn unicode_ranges(text: &str) -> Vec<RangeInclusive<u32>> {
 }
 
 /// What `@property` says of a custom property.
+#[derive(Default)]
 pub(crate) struct Registration {
     pub inherits: bool,
     pub initial: Option<List<Token>>,

@@ -215,7 +215,7 @@ impl<'a> Collector<'a> {
     }
 
     /// A layer without a name is a new one each time.
-    fn in_layer(&mut self, name: &str, context: &Context) -> Context {
+    pub fn in_layer(&mut self, name: &str, context: &Context) -> Context {
         let mut layer = context.layer.clone();
         for part in name.split('.').take(MAX_CSS_DEPTH) {
             let next = self.layers.len();

@@ -44,12 +44,18 @@ pub(crate) struct Cutter {
     /// Absent for CSS that the page did not write.
     pub start: Option<Span>,
     pub quirks: bool,
+    /// The CSS was generated, so all of it stands at `start`.
+    is_pinned: bool,
     depth: usize,
 }
 
 impl Cutter {
     pub fn new(start: Option<Span>, quirks: bool) -> Self {
-        Self { start, quirks, depth: 0 }
+        Self { start, quirks, ..Self::default() }
+    }
+
+    pub fn pinned(start: Option<Span>) -> Self {
+        Self { start, is_pinned: true, ..Self::default() }
     }
 
     pub fn sheet<'a>(&self, text: &'a str) -> Vec<Item<'a>> {
@@ -85,6 +91,9 @@ impl Cutter {
 
     fn span(&self, at: SourceLocation) -> Option<Span> {
         let start = self.start.as_ref()?;
+        if self.is_pinned {
+            return Some(start.clone());
+        }
         let column = if at.line == 0 { start.column + at.column - 1 } else { at.column };
         Some(Span { file: start.file.clone(), line: start.line + at.line, column })
     }

@@ -72,6 +72,7 @@ pub(crate) const SHORTHANDS: &[(&str, &str, Split)] = &[
     ("white-space", "white-space-collapse text-wrap-mode", white_space),
     ("text-wrap", "text-wrap-mode text-wrap-style", any_order),
     ("text-decoration", "text-decoration-line text-decoration-style text-decoration-color text-decoration-thickness", any_order),
+    ("text-emphasis", "text-emphasis-style text-emphasis-color", any_order),
     ("-webkit-text-stroke", "-webkit-text-stroke-width -webkit-text-stroke-color", any_order),
     ("background", "background-image background-repeat background-origin background-clip background-attachment background-color \
                     background-size background-position-x background-position-y", background),

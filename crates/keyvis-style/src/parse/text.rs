@@ -197,6 +197,24 @@ pub(crate) fn decoration_thickness(input: &mut Input) -> Option<Option<f32>> {
     input.choice(&[("auto", None), ("from-font", None)]).or_else(|| font_relative(input).map(Some))
 }
 
+pub(crate) fn emphasis_mark(input: &mut Input) -> Option<Name> {
+    let fills = [("filled", 0), ("open", 1)];
+    let (dot, sesame) = (["•", "◦"], ["﹅", "﹆"]);
+    let shapes = [
+        ("dot", dot),
+        ("circle", ["●", "○"]),
+        ("double-circle", ["◉", "◎"]),
+        ("triangle", ["▲", "△"]),
+        ("sesame", sesame),
+    ];
+    let (early, shape) = (input.choice(&fills), input.choice(&shapes));
+    let is_vertical = input.style.is_some_and(|style| style.writing_mode != WritingMode::HorizontalTb);
+    match (early.or_else(|| input.choice(&fills)), shape) {
+        (None, None) => string(input),
+        (fill, shape) => Some(shape.unwrap_or(if is_vertical { sesame } else { dot })[fill.unwrap_or(0)].into()),
+    }
+}
+
 pub(crate) fn list_style_type(input: &mut Input) -> Option<ListStyleType> {
     match input.take()? {
         token if token.is_word("none") => Some(ListStyleType::None),

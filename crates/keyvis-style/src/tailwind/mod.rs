@@ -1,10 +1,27 @@
 //! Tailwind's classes, for pages that load its script.
+//!
+//! The utilities and both default themes are data in `protocol/tailwind`. Tests hold the result to what the real
+//! packages give.
 
-use keyvis_scene::{Diagnostic, Diagnostics};
+mod class;
+mod directives;
+mod theme;
+mod utility;
+mod value;
+mod variant;
 
+use std::collections::BTreeMap;
+
+use keyvis_scene::{Diagnostic, Diagnostics, Span};
+use rustc_hash::FxHashMap;
+
+use crate::css::at_rules::Registration;
 use crate::css::collect::{Collector, Context};
 use crate::css::rules::Origin;
+use crate::css::sheet::{Cutter, Item};
 use crate::dom::Document;
+use class::Class;
+use theme::Theme;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Version {
@@ -20,18 +37,147 @@ impl Version {
             url.contains("cdn.tailwindcss.com").then_some(Self::Three)
         }
     }
+
+    fn digit(self) -> char {
+        if self == Self::Three { '3' } else { '4' }
+    }
 }
 
-pub(crate) struct Tailwind(String);
+/// The sheet that Tailwind's script would add to a page.
+pub(crate) struct Tailwind {
+    theme: Theme,
+    /// In Tailwind's order, each with the first element that has it.
+    classes: Vec<(Class, Option<Span>)>,
+    /// Each `<style type="text/tailwindcss">`, as plain CSS.
+    sheets: Vec<(String, Option<Span>)>,
+}
 
 impl Tailwind {
-    pub fn of(document: &Document, _: &mut Diagnostics) -> Option<Self> {
-        document.elements().find_map(|(_, element)| Version::of_script(element.attribute("src")?))?;
-        let classes = document.elements().flat_map(|(_, element)| element.classes());
-        Some(Self(encre_css::generate(classes, &encre_css::Config::default())))
+    pub fn of(document: &Document, diagnostics: &mut Diagnostics) -> Option<Self> {
+        let scripts = || document.elements().filter(|(_, element)| element.tag == "script");
+        let (version, loader) =
+            scripts().find_map(|(_, script)| Some((Version::of_script(script.attribute("src")?)?, script)))?;
+        if let Some((_, plugins)) = loader.attribute("src")?.split_once("plugins=") {
+            let message = format!("Tailwind's plugins (`{plugins}`) are not supported, so their classes do nothing");
+            diagnostics.push(
+                Diagnostic::warning("tailwind_plugin", message, "use core utilities or plain CSS")
+                    .at(loader.span.clone()),
+            );
+        }
+        let mut theme = Theme::new(version);
+        for (code, script) in scripts().map(|(id, script)| (document.text_content(id), script)) {
+            if version == Version::Three && code.contains("tailwind.config") {
+                diagnostics.extend(theme.configure(&code).err().map(|warning| warning.at(script.span.clone())));
+            }
+        }
+        let styles =
+            document.elements().filter(|(_, it)| it.tag == "style" && it.attribute("type") == Some("text/tailwindcss"));
+        let sources: Vec<_> = styles
+            .map(|(id, style)| (theme.take_definitions(&document.text_content(id)), style.css_span.clone()))
+            .collect();
+        let sheets =
+            sources.into_iter().map(|(css, span)| (theme.expand(&css, span.as_ref(), diagnostics), span)).collect();
+        let mut names = FxHashMap::default();
+        for (_, element) in document.elements() {
+            element.classes().for_each(|name| _ = names.entry(name).or_insert(&element.span));
+        }
+        let mut classes: Vec<_> =
+            names.into_iter().filter_map(|(name, span)| Some((Class::parse(name, &theme)?, span.clone()))).collect();
+        classes.sort_by(|a, b| a.0.order.cmp(&b.0.order));
+        Some(Self { theme, classes, sheets })
     }
 
     pub fn add_to(self, collector: &mut Collector) -> Result<(), Diagnostic> {
-        collector.add_text(&self.0, None, &Context::new(Origin::Author))
+        let Self { theme, classes, sheets } = &self;
+        let is_four = theme.version == Version::Four;
+        let author = Context::new(Origin::Author);
+        let [variables, base, _, utilities] = ["theme", "base", "components", "utilities"]
+            .map(|name| if is_four { collector.in_layer(name, &author) } else { author.clone() });
+        let own_base = if is_four {
+            include_str!("../../../../protocol/tailwind/base-4.css")
+        } else {
+            include_str!("../../../../protocol/tailwind/base-3.css")
+        };
+        let resets = [include_str!("../../../../protocol/tailwind/base.css"), own_base]
+            .map(|css| theme.substitute(css))
+            .concat();
+        collector.add_text(if theme.preflight { &resets } else { "" }, None, &base)?;
+        // Version 3 has no real layers: it moves what is in them before the utilities.
+        let mut late = Vec::new();
+        for (css, span) in sheets {
+            for item in Cutter::new(span.clone(), false).sheet(css) {
+                match item {
+                    Item::Rule(rule) if !is_four && rule.keyword == "layer" && rule.prelude == "utilities" => {
+                        late.extend(rule.body.unwrap_or_default())
+                    }
+                    Item::Rule(rule) if !is_four && rule.keyword == "layer" => {
+                        collector.add_items(rule.body.unwrap_or_default(), &author)?
+                    }
+                    other => late.push(other),
+                }
+            }
+        }
+        let mut written: String = sheets.iter().map(|(css, _)| css.as_str()).collect();
+        for (class, span) in classes {
+            let rule = theme.substitute(&class.rule());
+            collector.diagnostics.extend(class.problem().map(|problem| problem.at(span.clone())));
+            collector.add_items(Cutter::pinned(span.clone()).sheet(&rule), &utilities)?;
+            written += &rule;
+        }
+        collector.add_items(late, &author)?;
+        if is_four {
+            collector.add_text(&theme.variables_for(&written), None, &variables)?;
+        }
+        self.add_keyframes(collector)?;
+        let private =
+            variable_names(&written).filter(|name| name.starts_with("tw-") && *name != "tw-text-shadow-color");
+        for name in private.collect::<std::collections::BTreeSet<_>>() {
+            collector.sheets.registrations.entry(format!("--{name}").into()).or_insert(Registration::default());
+        }
+        Ok(())
+    }
+
+    /// Tailwind writes only those that a class uses, and then they replace the page's own of the same name.
+    fn add_keyframes(&self, collector: &mut Collector) -> Result<(), Diagnostic> {
+        let applied = self.sheets.iter().map(|(css, _)| css.as_str());
+        let uses: Vec<&str> = self
+            .classes
+            .iter()
+            .map(|(class, _)| class.css.as_str())
+            .chain(applied)
+            .filter(|css| css.contains("animation:"))
+            .collect();
+        if uses.is_empty() {
+            return Ok(());
+        }
+        let defaults = Cutter::default().sheet(include_str!("../../../../protocol/tailwind/keyframes.css"));
+        let is_used =
+            |item: &Item| matches!(item, Item::Rule(rule) if uses.iter().any(|css| css.contains(rule.prelude)));
+        let is_redefined = |item: &Item| matches!(item, Item::Rule(rule) if self.sheets.iter().any(|(css, _)| css.contains(&format!("@keyframes {}", rule.prelude))));
+        let author = Context::new(Origin::Author);
+        collector
+            .add_items(defaults.into_iter().filter(|item| is_used(item) && !is_redefined(item)).collect(), &author)?;
+        collector.add_text(&self.theme.rules, None, &author)
+    }
+}
+
+/// The names in each `var(--name)`, without the dashes.
+fn variable_names(css: &str) -> impl Iterator<Item = &str> {
+    css.split("var(--").skip(1).filter_map(|rest| rest.split([')', ',', ' ']).next())
+}
+
+impl Theme {
+    /// A rule that defines the variables of the theme that `css` uses, directly or not.
+    fn variables_for(&self, css: &str) -> String {
+        let mut used = BTreeMap::new();
+        let mut waiting: Vec<&str> = variable_names(css).collect();
+        while let Some(name) = waiting.pop() {
+            if let Some(value) = self.get(name)
+                && used.insert(name, value).is_none()
+            {
+                waiting.extend(variable_names(value));
+            }
+        }
+        format!(":root {{ {} }}", used.iter().map(|(name, value)| format!("--{name}: {value};")).collect::<String>())
     }
 }

@@ -128,6 +128,7 @@ keywords! {
     TextOverflow { Clip = "clip", Ellipsis = "ellipsis" }
     WritingMode { HorizontalTb = "horizontal-tb" | "lr" | "lr-tb", VerticalRl = "vertical-rl" | "tb" | "tb-rl", VerticalLr = "vertical-lr" }
     TextOrientation { Mixed = "mixed", Upright = "upright", Sideways = "sideways" }
+    TextCombine { None = "none", All = "all" }
     Direction { Ltr = "ltr", Rtl = "rtl" }
     UnicodeBidi {
         Normal = "normal", Embed = "embed", Isolate = "isolate", BidiOverride = "bidi-override",

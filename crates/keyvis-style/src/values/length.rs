@@ -3,7 +3,7 @@
 use keyvis_scene::Point;
 
 /// Pixels, a percentage, or any `calc()`, `min()`, `max()` or `clamp()` of the two.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 // Taffy keeps a tag in the low three bits of a pointer to a `calc()` value.
 #[repr(align(8))]
 pub struct Length {
@@ -42,6 +42,20 @@ impl Term {
         let above = self.px >= other.px && (unbounded || self.share >= other.share);
         let below = self.px <= other.px && (unbounded || self.share <= other.share);
         (above || below).then_some(if above == larger { self } else { other })
+    }
+}
+
+impl std::fmt::Debug for Length {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        // Adding 0 turns -0 into 0.
+        let term = |term: Term| format!("{}px + {}%", term.px + 0.0, term.share * 100.0 + 0.0);
+        match self.as_px() {
+            Some(px) => write!(f, "{}px", px + 0.0),
+            None if self.is_bounded() => {
+                write!(f, "clamp({}, {}, {})", term(self.floor), term(self.value), term(self.ceiling))
+            }
+            None => f.write_str(&term(self.value)),
+        }
     }
 }
 

@@ -2,3 +2,4 @@
 
 mod cascade;
 mod support;
+mod tailwind;
