@@ -5,14 +5,15 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use keyvis_scene::{Diagnostic, Moment, Scene, Source, Timeline, Track};
 
-use crate::Environment;
 use crate::pipeline::Compiler;
+use crate::{Environment, SkippedEdit};
 
 /// A compiled page: its settled scene, and the scene at any other moment.
 pub struct Design {
     settled: Arc<Scene>,
     /// Absent unless some track restyles.
     restyler: Option<Mutex<Restyler>>,
+    skipped_edits: Vec<SkippedEdit>,
 }
 
 struct Restyler {
@@ -32,9 +33,10 @@ pub fn compile(source: Source, environment: &Environment) -> Result<Design, Diag
 
 impl Design {
     fn new(scene: Scene, compiler: Option<Compiler>) -> Self {
+        let skipped_edits = compiler.as_ref().map_or(Vec::new(), |compiler| compiler.skipped_edits.clone());
         let restyler =
             compiler.filter(|_| scene.restyles()).map(|compiler| Restyler { compiler, recent: VecDeque::new() });
-        Self { settled: Arc::new(scene), restyler: restyler.map(Mutex::new) }
+        Self { settled: Arc::new(scene), restyler: restyler.map(Mutex::new), skipped_edits }
     }
 
     /// Takes up a saved scene. Its source is compiled again only if its tracks restyle.
@@ -50,6 +52,11 @@ impl Design {
     /// The settled scene.
     pub fn scene(&self) -> &Arc<Scene> {
         &self.settled
+    }
+
+    /// The edits that [`compile`] could not apply. Each is also among the scene's warnings.
+    pub fn skipped_edits(&self) -> &[SkippedEdit] {
+        &self.skipped_edits
     }
 
     fn progress(&self, moment: Moment) -> Progress {
@@ -87,7 +94,7 @@ impl Timeline for Design {
 }
 
 /// Layout, painting and usvg all recurse once for each level of the page, and the caller's stack may be small.
-fn on_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T, Diagnostic> {
+pub(crate) fn on_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T, Diagnostic> {
     const STACK_BYTES: usize = 32 << 20;
     std::thread::scope(|scope| {
         let thread =

@@ -8,7 +8,7 @@ use crate::ids::{self, Taken};
 use crate::motion::{Cue, Piece, read_cues, split_text};
 use crate::page::Page;
 
-const MARKERS: [&str; 12] = [
+const MARKERS: [&str; 13] = [
     ids::GIVEN,
     ids::DERIVED,
     "data-kv-role",
@@ -19,6 +19,7 @@ const MARKERS: [&str; 12] = [
     "data-kv-anim",
     "data-kv-delay",
     "data-kv-duration",
+    "data-kv-keyframes",
     "data-kv-lock",
     "data-kv-ignore",
 ];

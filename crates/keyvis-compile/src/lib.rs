@@ -5,13 +5,16 @@
 //! It guarantees that:
 //! - the same source, files and fonts give the same scene;
 //! - the settled scene looks as the page does in Chromium, and its groups nest as the page's elements do;
+//! - an edit gives the picture of a page that said so itself, and with no edit, stance or brief no colour changes;
 //! - every element has an id that is unique in the scene;
 //! - what cannot be drawn is among the scene's diagnostics, and input past the [`limits`] is refused.
 
 mod assets;
 mod design;
+mod edit;
 mod elements;
 mod environment;
+mod html;
 mod icon;
 mod ids;
 pub mod limits;
@@ -20,10 +23,15 @@ mod page;
 mod paint;
 mod pipeline;
 mod stacking;
+mod stance;
+mod survey;
 mod svg;
+mod tone;
 
 pub use design::{Design, compile};
+pub use edit::SkippedEdit;
 pub use environment::Environment;
+pub use html::export_html;
 pub use icon::Icon;
 pub use keyvis_layout::installed_families;
 pub use keyvis_style::decode;

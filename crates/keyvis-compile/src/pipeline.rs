@@ -7,9 +7,13 @@ use keyvis_scene::{Diagnostic, Diagnostics, Moment, Rgba, Scene, Severity, Size,
 use keyvis_style::{Document, DomId, ExtraSheets, Loader, Stylist};
 
 use crate::assets::Assets;
+use crate::edit::{self, SkippedEdit};
 use crate::elements::Cast;
 use crate::motion::{self, MotionSettings, Schedule};
 use crate::page::{Page, View};
+use crate::stance::Restyling;
+use crate::survey::Surveyor;
+use crate::tone::Tones;
 use crate::{Environment, icon, ids, limits, paint};
 
 /// What Chromium shows behind a page that asks for the dark scheme.
@@ -21,31 +25,52 @@ pub(crate) struct Compiler {
     stylist: Stylist,
     assets: Assets,
     motion: MotionSettings,
+    tones: Tones,
     view: View,
     /// If the source or the page gives one.
     duration: Option<f32>,
+    pub skipped_edits: Vec<SkippedEdit>,
+}
+
+/// A page with its ids given and its edits written in.
+pub(crate) struct EditedPage {
+    pub document: Document,
+    pub assets: Assets,
+    pub restyling: Restyling,
+}
+
+impl EditedPage {
+    pub fn new(source: &Source, environment: &Environment) -> Result<Self, Diagnostic> {
+        let mut diagnostics = Diagnostics::default();
+        let mut document = Document::parse(&source.html, &mut diagnostics)?;
+        icon::expand(&mut document, &mut diagnostics);
+        ids::assign(&mut document, &mut diagnostics);
+        let fonts = Fonts::new(&environment.font_options(), &mut diagnostics);
+        let mut assets = Assets::new(Loader::new(environment.access(), source.files.clone()), fonts, diagnostics);
+        let restyling = Restyling::new(&mut document, &mut Surveyor { assets: &mut assets, source })?;
+        Ok(Self { document, assets, restyling })
+    }
 }
 
 impl Compiler {
     /// The compiler for a source, and the settled scene.
     pub fn start(mut source: Source, environment: &Environment) -> Result<(Self, Scene), Diagnostic> {
-        let mut diagnostics = Diagnostics::default();
-        let loader = Loader::new(environment.access(), source.files.clone());
-        let mut document = Document::parse(&source.html, &mut diagnostics)?;
-        icon::expand(&mut document, &mut diagnostics);
-        ids::assign(&mut document, &mut diagnostics);
-        let motion = MotionSettings { reduced: source.reduced_motion, ..MotionSettings::default() };
-        let stylist = Stylist::new(&document, &ExtraSheets::default(), &loader, &mut diagnostics)?;
-        let mut fonts = Fonts::new(&environment.font_options(), &mut diagnostics);
-        fonts.add_faces(stylist.font_faces(), &loader, &mut diagnostics);
+        let EditedPage { mut document, mut assets, mut restyling } = EditedPage::new(&source, environment)?;
+        let defaults = restyling.dress(&mut document, &mut Surveyor { assets: &mut assets, source: &source })?;
+        let Assets { loader, fonts, diagnostics, .. } = &mut assets;
+        let stylist =
+            Stylist::new(&document, &ExtraSheets { defaults, ..ExtraSheets::default() }, loader, diagnostics)?;
+        fonts.add_faces(stylist.font_faces(), loader, diagnostics);
 
-        let view = view(&source, &document, &mut diagnostics)?;
+        let motion = MotionSettings { tracks: edit::keyframe_tracks(&document, diagnostics), ..restyling.motion() };
+        let view = view(&source, &document, diagnostics)?;
         let positive = |text: &str| motion::parse_time(text).filter(|time| *time > 0.0);
-        let duration = source.duration.or_else(|| meta(&document, "kv:duration", "6000", positive, &mut diagnostics));
+        let duration = source.duration.or_else(|| meta(&document, "kv:duration", "6000", positive, diagnostics));
         duration.map(limits::check_duration).transpose()?;
-        let mut compiler =
-            Self { document, stylist, assets: Assets::new(loader, fonts, diagnostics), motion, view, duration };
+        let (tones, skipped_edits) = (Tones::default(), restyling.skipped);
+        let mut compiler = Self { document, stylist, assets, motion, tones, view, duration, skipped_edits };
         let page = compiler.settled_page()?;
+        compiler.tones = Tones::new(&page.tree, restyling.recolouring.as_ref());
         let mut scene = compiler.draw(&page, Moment::Settled);
         limits::check_size("the canvas", scene.size)?;
 
@@ -108,7 +133,7 @@ impl Compiler {
         if moment != Moment::Settled {
             motion::draw_strokes(&mut root, &cast.elements, moment);
         }
-        Scene {
+        let mut scene = Scene {
             title: title(&self.document),
             size: whole_size(canvas),
             duration: schedule.duration,
@@ -118,11 +143,13 @@ impl Compiler {
             fonts: self.assets.fonts.used().to_vec(),
             images: self.assets.images.clone(),
             ..Scene::default()
-        }
+        };
+        self.tones.apply(&mut scene);
+        scene
     }
 }
 
-fn whole_size(rect: keyvis_scene::Rect) -> Size {
+pub(crate) fn whole_size(rect: keyvis_scene::Rect) -> Size {
     let [width, height] = [rect.width, rect.height].map(|side| side.round().max(1.0) as u32);
     Size { width, height }
 }

@@ -2,16 +2,16 @@
 
 use keyvis_scene::{Brief, Diagnostic, Edit, Element, Scene};
 
-/// Refuses the first edit that the brief does not allow.
-pub fn check(edits: &[Edit], brief: &Brief, scene: &Scene) -> Result<(), Diagnostic> {
+/// Refuses the first edit that the brief does not allow. An edit may name an element of either scene.
+pub fn check(edits: &[Edit], brief: &Brief, scenes: [&Scene; 2]) -> Result<(), Diagnostic> {
     let fields = &brief.editable_fields;
     let allowed = |edit: &Edit| {
-        let allows = |element| fields.iter().any(|field| covers(field, edit, element, scene));
-        match edit.targets() {
-            [] => allows(None),
-            // An unknown id is left for the compiler, which suggests the nearest; a new one is part of an allowed edit.
-            ids => ids.iter().filter_map(|id| scene.element(id)).all(|element| allows(Some(element))),
-        }
+        let allows = |element, scene| fields.iter().any(|field| covers(field, edit, element, scene));
+        let allows_id = |id: &String| {
+            let scene = scenes.into_iter().find(|scene| !named(id, scene).is_empty());
+            scene.is_some_and(|scene| named(id, scene).into_iter().all(|element| allows(Some(element), scene)))
+        };
+        allows(None, scenes[0]) || (!edit.targets().is_empty() && edit.targets().iter().all(allows_id))
     };
     match edits.iter().position(|edit| !fields.is_empty() && !allowed(edit)) {
         None => Ok(()),
@@ -21,6 +21,12 @@ pub fn check(edits: &[Edit], brief: &Brief, scene: &Scene) -> Result<(), Diagnos
             format!("they are {}; change them in brief.json", fields.join(", ")),
         )),
     }
+}
+
+/// The element with this id, or else the members of the layer with this name.
+fn named<'a>(id: &str, scene: &'a Scene) -> Vec<&'a Element> {
+    let members = || scene.elements.iter().filter(|element| element.group.as_deref() == Some(id)).collect();
+    scene.element(id).map_or_else(members, |element| vec![element])
 }
 
 fn covers(field: &str, edit: &Edit, element: Option<&Element>, scene: &Scene) -> bool {

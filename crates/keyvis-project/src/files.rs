@@ -28,7 +28,7 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Diagnostic> {
 
 /// [`read_bytes`], as text.
 pub fn read_text(path: &Path) -> Result<String, Diagnostic> {
-    Ok(encoding_rs::UTF_8.decode(&read_bytes(path)?).0.into_owned())
+    keyvis_compile::decode(&read_bytes(path)?)
 }
 
 /// Replaces a file whole, and returns only once that would survive a power cut.

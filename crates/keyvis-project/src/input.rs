@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use keyvis_compile::{Design, Environment};
+use keyvis_compile::{Design, Environment, SkippedEdit};
 use keyvis_scene::{Brief, Diagnostic, Edit, Scene, Size, Source, Stance};
 
 use crate::{Project, read_text};
@@ -75,6 +75,10 @@ impl Input {
             return Design::from_scene(scene.clone(), &self.environment);
         }
         let mut source = self.source.clone();
+        // A size or length that a saved scene was once given must not win over a new edit of it.
+        let edits = || overrides.edits.iter();
+        source.size.take_if(|_| edits().any(|edit| matches!(edit, Edit::SetSize { .. })));
+        source.duration.take_if(|_| edits().any(|edit| matches!(edit, Edit::SetDuration { .. })));
         source.size = overrides.size.or(source.size);
         source.duration = overrides.duration.or(source.duration);
         source.select = overrides.select.clone().or(source.select);
@@ -91,6 +95,14 @@ pub(crate) fn compile_with(
     edits: &[Edit],
     environment: &Environment,
 ) -> Result<Design, Diagnostic> {
+    let known = source.edits.len();
     source.edits.extend_from_slice(edits);
-    keyvis_compile::compile(source, environment)
+    let design = keyvis_compile::compile(source, environment)?;
+    let Some(SkippedEdit { index, reason }) = design.skipped_edits().iter().find(|skipped| skipped.index >= known)
+    else {
+        return Ok(design);
+    };
+    let (edit, place) = (&edits[index - known], index - known + 1);
+    let which = if edits.len() > 1 { format!("edit {place} ({edit})") } else { edit.to_string() };
+    Err(Diagnostic { message: format!("{which}: {}", reason.message), ..reason.clone() })
 }

@@ -156,8 +156,8 @@ impl Project {
             }
             let before = self.design_at(head)?;
             let Snapshot { source, fonts } = self.live(head)?;
-            editable::check(edits, &source.brief, before.scene())?;
             let after = compile_with(source, edits, &self.environment_with(fonts))?;
+            editable::check(edits, &after.scene().source.brief, [before.scene(), after.scene()])?;
             self.record(Step { extends: head, edits, action: "", before: Some(&before), after }, commit)
         })
     }

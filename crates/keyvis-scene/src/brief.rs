@@ -81,7 +81,7 @@ pub struct BriefTypography {
 }
 
 /// How far the headline stands above the rest.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Hierarchy {
     Editorial,
@@ -139,6 +139,13 @@ impl<'de> Deserialize<'de> for Level {
 impl Brief {
     pub fn schema() -> schemars::Schema {
         schemars::schema_for!(Brief)
+    }
+
+    /// `base` with what this brief states in place of its own.
+    pub fn over(&self, base: &Self) -> Self {
+        let mut merged = serde_json::json!(base);
+        crate::stance::merge(&mut merged, serde_json::json!(self));
+        serde_json::from_value(merged).expect("two briefs merge into a brief")
     }
 
     /// The brief with what it leaves out taken from its stance, which is built in or one of `custom`.

@@ -79,9 +79,9 @@ pub enum Edit {
     Remove { id: String },
     /// Moves the element to a place among its sibling elements, counted from 0.
     Reorder { id: String, index: usize },
-    /// Wraps siblings in a named layer, which takes no room of its own.
+    /// Puts elements in a named layer, which moves nothing. Its name then stands for all of them in other edits.
     Group { ids: Vec<String>, new_id: String },
-    /// Dissolves a layer and keeps what it holds.
+    /// Dissolves a layer by its name, or takes one element out of its layer.
     Ungroup { id: String },
     /// Hides an element, which keeps its room, or shows it again.
     Hide {

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use crate::{Diagnostic, Hierarchy, Level, NamedPalette, Personality, nearest};
+use crate::{Diagnostic, Easing, Hierarchy, Level, NamedPalette, Personality, nearest};
 
 /// A design persona: colour, type, motion and composition that suit each other.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -47,7 +47,7 @@ pub struct StanceMotion {
     /// How things move, in words.
     pub rhythm: String,
     /// The CSS easing of entrances.
-    pub easing: String,
+    pub easing: Easing,
     /// What to avoid, in words.
     pub anti_pattern: String,
     pub personality: Personality,
@@ -105,7 +105,7 @@ impl Stance {
 }
 
 /// JSON Merge Patch (RFC 7396).
-fn merge(target: &mut Value, patch: Value) {
+pub(crate) fn merge(target: &mut Value, patch: Value) {
     match (target, patch) {
         (Value::Object(target), Value::Object(patch)) => {
             for (key, value) in patch {

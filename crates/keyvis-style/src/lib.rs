@@ -25,6 +25,6 @@ pub use css::sheet::check_declarations;
 pub use dom::{Document, DomId, Element, decode};
 pub use parse::color::parse_color;
 pub use properties::ComputedStyle;
-pub use resources::{Access, Loader, Resources};
+pub use resources::{Access, Loader, Resources, rebase};
 pub use tree::*;
 pub use values::*;

@@ -28,7 +28,7 @@ pub(crate) struct MotionSettings {
     pub intensity: f32,
     /// Divides the length of presets that give no duration.
     pub speed: f32,
-    /// Entrances that give no delay end by then.
+    /// No entrance or exit lasts longer, and entrances that give no delay end by then.
     pub latest_end: Option<f32>,
     /// Nothing travels or loops; entrances only fade.
     pub reduced: bool,

@@ -45,7 +45,13 @@ impl Play {
                 PresetKind::Camera => FillMode::Both,
             },
         };
-        Self { node: cue.node, preset, timing, step: step * pace, pieces: cue.pieces }
+        let mut play = Self { node: cue.node, preset, timing, step: step * pace, pieces: cue.pieces };
+        let budget = settings.latest_end.filter(|_| matches!(preset.kind, PresetKind::Entrance | PresetKind::Exit));
+        if let Some(budget) = budget.filter(|&budget| play.length() > budget) {
+            play.step *= budget / play.length();
+            play.timing.duration = (budget - play.step * gaps).floor();
+        }
+        play
     }
 
     /// Of one play, over all its pieces.

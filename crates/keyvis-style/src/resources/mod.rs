@@ -163,7 +163,7 @@ fn without_dots(path: &Path) -> PathBuf {
 }
 
 /// What `url`, written in the style sheet at `sheet`, is from the page.
-pub(crate) fn rebase(sheet: Option<&str>, url: &str) -> String {
+pub fn rebase(sheet: Option<&str>, url: &str) -> String {
     let url = url.trim();
     let Some(sheet) = sheet.filter(|sheet| !is_data(sheet) && !is_data(url) && !url.starts_with('#')) else {
         return url.to_owned();

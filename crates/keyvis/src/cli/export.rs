@@ -29,6 +29,8 @@ pub struct Export {
 enum Target {
     /// Fabric.js 7 JSON, with groups, editable text and native shapes
     Fabric,
+    /// Marked HTML with the edits folded in, and its images and fonts inside it
+    Html,
 }
 
 impl Export {
@@ -42,6 +44,7 @@ impl Export {
                 self.flags.accept(&fabric.diagnostics).map_err(Failure::in_file(&self.input))?;
                 fabric.text
             }
+            Target::Html => keyvis_compile::export_html(design.scene(), true).map_err(Failure::in_file(&self.input))?,
         };
         output::file(&self.output, text.as_bytes())
     }

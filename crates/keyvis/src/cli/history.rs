@@ -1,9 +1,14 @@
 //! `keyvis history`, `undo`, `redo`, `rollback`, `name` and `diff`: a project's versions.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
+use image::{DynamicImage, Rgb, RgbImage, imageops};
+use keyvis_export::{Format, Quality};
 use keyvis_project::{Project, Version};
+use keyvis_render::Frame;
+use keyvis_scene::{Diagnostic, Moment, Size};
+use keyvis_verify::compare::{Comparison, on_white};
 
 use super::project::{ChangeFlags, ProjectFlags};
 use super::{Outcome, output};
@@ -121,6 +126,9 @@ impl Diff {
         let to = self.to.map_or_else(|| project.version(), |to| project.find_version(&to))?;
         let from = self.from.map_or_else(|| project.version_before(to), |from| project.find_version(&from))?;
         let changes = project.diff(from, to)?;
+        if let Some(path) = &self.output {
+            output::file(path, &draw_difference(&project, [from, to], path)?)?;
+        }
         if self.project.json {
             return output::json(&serde_json::json!({ "from": from, "to": to, "changes": changes }));
         }
@@ -129,4 +137,34 @@ impl Diff {
         }
         changes.iter().try_for_each(|change| output::line(output::printable(&change.message)))
     }
+}
+
+/// Before, after, and the faded later version with what differs in red.
+fn draw_difference(project: &Project, versions: [u32; 2], path: &Path) -> Result<Vec<u8>, Diagnostic> {
+    const GUTTER: u32 = 24;
+    const BACKING: Rgb<u8> = Rgb([128; 3]);
+    let Ok(Format::Still(format)) = Format::of(path) else {
+        return Err(Diagnostic::error("unknown_format", "a difference is one picture", "write .png, .jpg or .webp"));
+    };
+    let [before, after] = versions.map(|version| {
+        keyvis_render::render(project.design_at(version)?.scene(), Moment::Settled, &Default::default())
+    });
+    let frames = [before?, after?];
+    let (width, height) = (frames[0].width.max(frames[1].width), frames[0].height.max(frames[1].height));
+    let [before, after] = frames.map(|frame| {
+        let mut panel = RgbImage::from_pixel(width, height, BACKING);
+        imageops::replace(&mut panel, &on_white(frame.width, frame.height, frame.bytes()), 0, 0);
+        panel
+    });
+    let difference = Comparison::new(&before, &after).expect("the panels have one size").highlight(&after);
+    let size = Size { width: width * 3 + GUTTER * 2, height };
+    let mut sheet = RgbImage::from_pixel(size.width, size.height, BACKING);
+    for (panel, place) in [before, after, difference].iter().zip(0..) {
+        imageops::replace(&mut sheet, panel, place * i64::from(width + GUTTER), 0);
+    }
+    keyvis_export::encode_image(
+        &Frame::from_straight(size, &DynamicImage::from(sheet).into_rgba8()),
+        format,
+        Quality::Standard,
+    )
 }

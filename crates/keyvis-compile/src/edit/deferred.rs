@@ -1,0 +1,200 @@
+//! The parts of edits that depend on an element's computed style, written once the edited page has been styled.
+
+use std::collections::BTreeMap;
+
+use keyvis_scene::{Point, Rgba, Tone};
+use keyvis_style::{Display, Document, Length, NodeId, Position, StyledTree};
+
+use super::inline::{self, Declaration};
+use crate::tone::{KEEP, Main, Part, marked_tone};
+
+#[derive(Debug, Clone, Default)]
+pub struct Deferred {
+    /// It is to take its tone's colour.
+    retoned: bool,
+    /// The properties that edits set since, which stay as they were set.
+    set_since: Vec<String>,
+    /// By property, the colours that edits wrote while a palette was in force.
+    kept: BTreeMap<String, Vec<Rgba>>,
+    /// An edit gave it a colour.
+    coloured: bool,
+    offset: Point,
+    pub(super) sized: bool,
+}
+
+impl Deferred {
+    /// Takes note of a declaration that an edit wrote.
+    pub(super) fn note(&mut self, property: &str, value: &str, recoloured: bool) {
+        if self.retoned && !self.set_since.iter().any(|known| known == property) {
+            self.set_since.push(property.to_owned());
+        }
+        let colours = inline::colours_in(value);
+        self.coloured |= !colours.is_empty();
+        self.kept.remove(property);
+        if recoloured && !colours.is_empty() {
+            self.kept.insert(property.to_owned(), colours);
+        }
+        if matches!(property, "left" | "right" | "inset") {
+            self.offset.x = 0.0;
+        }
+        if matches!(property, "top" | "bottom" | "inset") {
+            self.offset.y = 0.0;
+        }
+    }
+
+    pub(super) fn take_tone(&mut self, tone_is_new: bool) {
+        self.retoned |= tone_is_new || self.coloured;
+        self.set_since.clear();
+    }
+
+    pub(super) fn shift(&mut self, dx: f32, dy: f32) {
+        self.offset = self.offset + Point::new(dx, dy);
+    }
+
+    pub(super) fn keeps_colours(&self) -> bool {
+        !self.kept.is_empty()
+    }
+
+    pub fn is_retoned(&self) -> bool {
+        self.retoned
+    }
+
+    pub fn needs_style(&self) -> bool {
+        self.retoned || self.sized || self.offset != Point::default() || self.keeps_colours()
+    }
+
+    /// `has_colour` says whether the design has a colour for a tone. Without one, the element's own defines it.
+    pub fn write(
+        mut self,
+        document: &mut Document,
+        (tree, node): (&StyledTree, NodeId),
+        has_colour: impl Fn(Tone) -> bool,
+        forceful: bool,
+    ) {
+        let Some(dom) = tree[node].dom else { return };
+        let mut declarations = Vec::new();
+        let tone = tree[node].element().and_then(marked_tone).filter(|&tone| self.retoned && has_colour(tone));
+        if let Some(tone) = tone {
+            declarations.extend(self.tone_declarations(tree, node, tone));
+        }
+        if self.sized {
+            declarations.extend(size_declarations(tree, node));
+        }
+        if self.offset != Point::default() {
+            declarations.extend(shift_declarations(tree, node, self.offset));
+        }
+        inline::write(document, dom, &declarations, forceful);
+        if self.keeps_colours() {
+            let known = tree[node].attribute(KEEP).map(str::to_owned);
+            let colours: Vec<_> = known.into_iter().chain(self.kept.values().flatten().map(Rgba::to_string)).collect();
+            document.set_attribute(dom, KEEP, colours.join(" "));
+        }
+    }
+
+    fn tone_declarations(&mut self, tree: &StyledTree, node: NodeId, tone: Tone) -> Vec<Declaration> {
+        let part = Main::of(tree, node, tone).map_or(Part::Background, |main| main.part);
+        let is_area =
+            matches!(tone, Tone::Background | Tone::Surface) && !tree[node].element().is_some_and(|e| e.is_svg);
+        let property = match part {
+            _ if is_area => "background",
+            Part::Background => "background",
+            Part::Text | Part::TextFill => "color",
+            Part::Fill => "fill",
+            Part::Stroke => "stroke",
+            Part::Border => "border-color",
+        };
+        if self.set_since.iter().any(|set| set.starts_with(property)) {
+            return Vec::new();
+        }
+        self.kept.retain(|set, _| !set.starts_with(property));
+        let mut declarations = vec![(property.to_owned(), format!("var(--kv-{tone})"))];
+        let label = match tone {
+            Tone::Accent => "var(--kv-on-accent)",
+            Tone::Ink | Tone::Muted => "var(--kv-background)",
+            Tone::Background | Tone::Surface => "var(--kv-ink)",
+        };
+        let has_label = Main::of(tree, node, Tone::Ink).is_some_and(|main| main.part == Part::Text);
+        if property == "background" && has_label && !self.set_since.iter().any(|set| set == "color") {
+            self.kept.remove("color");
+            declarations.push(("color".to_owned(), label.to_owned()));
+        } else if part == Part::TextFill {
+            declarations.push(("-webkit-text-fill-color".to_owned(), "currentcolor".to_owned()));
+        }
+        declarations
+    }
+}
+
+fn size_declarations(tree: &StyledTree, node: NodeId) -> Vec<Declaration> {
+    let in_flex = tree[node]
+        .parent
+        .is_some_and(|parent| matches!(tree[parent].style.display, Display::Flex | Display::InlineFlex));
+    let in_line = tree[node].style.display == Display::Inline && !tree[node].element().is_some_and(|e| e.is_svg);
+    let wanted = [(in_flex, "flex", "none"), (in_line, "display", "inline-block")];
+    wanted
+        .into_iter()
+        .filter(|(needed, ..)| *needed)
+        .map(|(_, name, value)| (name.to_owned(), value.to_owned()))
+        .collect()
+}
+
+/// Offsets, not a transform, wherever they will do: animations of the transform then play from the new place.
+fn shift_declarations(tree: &StyledTree, node: NodeId, by: Point) -> Vec<Declaration> {
+    let style = &tree[node].style;
+    let plus = |length: Option<Length>, pixels: f32| {
+        let [fixed, share] =
+            length.map_or([0.0; 2], |length| [length.resolve(0.0), length.resolve(100.0) - length.resolve(0.0)]);
+        if share == 0.0 { format!("{}px", fixed + pixels) } else { format!("calc({share}% + {}px)", fixed + pixels) }
+    };
+    let is_svg = |node: NodeId| tree[node].element().is_some_and(|element| element.is_svg);
+    if tree[node].parent.is_some_and(is_svg) {
+        // A shape's coordinates are those of its drawing, which may be scaled.
+        let scale = tree.ancestors(node).find_map(|above| drawing_scale(tree, above)).unwrap_or(1.0);
+        let [x, y] = style.translate.map_or([None; 2], |own| [Some(own.x), Some(own.y)]);
+        return vec![("translate".to_owned(), format!("{} {}", plus(x, by.x / scale), plus(y, by.y / scale)))];
+    }
+    let floats = matches!(style.position, Position::Absolute | Position::Fixed);
+    let is_static = style.position == Position::Static;
+    // Positioning the element would make it the containing block of these.
+    let by_margins = is_static && holds_floating(tree, node);
+    let (inset, margin) = (style.inset(), style.margin());
+    let axes = [
+        (by.x, ["left", "right"], [inset.left, inset.right], [margin.left, margin.right]),
+        (by.y, ["top", "bottom"], [inset.top, inset.bottom], [margin.top, margin.bottom]),
+    ];
+    let mut declarations = Vec::new();
+    if is_static && !by_margins {
+        declarations.push(("position".to_owned(), "relative".to_owned()));
+    }
+    for (pixels, names, insets, margins) in axes {
+        let insets = if is_static { [None; 2] } else { insets };
+        let sides = [0, 1].into_iter().zip([pixels, -pixels]);
+        match insets {
+            [None, None] if floats || by_margins => declarations
+                .extend(sides.map(|(side, pixels)| (format!("margin-{}", names[side]), plus(margins[side], pixels)))),
+            [None, None] => declarations.push((names[0].to_owned(), plus(None, pixels))),
+            _ => declarations.extend(
+                sides
+                    .filter(|&(side, _)| insets[side].is_some())
+                    .map(|(side, pixels)| (names[side].to_owned(), plus(insets[side], pixels))),
+            ),
+        }
+    }
+    declarations
+}
+
+fn holds_floating(tree: &StyledTree, node: NodeId) -> bool {
+    tree[node].children.iter().filter(|&&child| tree[child].text().is_none()).any(|&child| {
+        match tree[child].style.position {
+            Position::Absolute => true,
+            Position::Static => holds_floating(tree, child),
+            _ => false,
+        }
+    })
+}
+
+/// Pixels for each unit of an `<svg>` whose width is known without layout.
+fn drawing_scale(tree: &StyledTree, node: NodeId) -> Option<f32> {
+    let units: f32 =
+        tree[node].attribute("viewBox")?.split([' ', ',']).filter(|part| !part.is_empty()).nth(2)?.parse().ok()?;
+    Some(tree[node].style.width.length()?.as_px()? / units).filter(|scale| scale.is_normal())
+}

@@ -1,0 +1,239 @@
+//! Restyles a page by meaning: applies its edits, then its stance and brief.
+
+mod fill;
+mod measure;
+mod scales;
+mod sheet;
+mod typeset;
+mod unstyled;
+
+use std::collections::BTreeMap;
+
+use keyvis_scene::{Brief, Diagnostic, Diagnostics, Edit, Palette, Source, Stance, Tone};
+use keyvis_style::{Document, Resources, StyledTree};
+use serde::{Deserialize, Serialize};
+
+pub(crate) use sheet::tone_variables;
+
+use crate::edit::{self, Edited, SkippedEdit};
+use crate::motion::MotionSettings;
+use crate::survey::Surveyor;
+use crate::tone::{self, Recolouring};
+
+/// The id of the data block in which an exported page carries its [`Look`].
+pub(crate) const LOOK_BLOCK: &str = "kv-look";
+const VARIABLE_PREFIX: &str = "--kv-";
+
+/// How a page is to be restyled.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+pub(crate) struct Look {
+    /// Only what it states about colour, type, motion and layout.
+    pub brief: Brief,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub stances: Vec<Stance>,
+    /// Before any edit, the page set no colour and no font.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub unstyled: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub reduced_motion: bool,
+}
+
+/// A page with its edits written in, and what it takes to restyle it.
+pub(crate) struct Restyling {
+    pub look: Look,
+    pub skipped: Vec<SkippedEdit>,
+    /// Absent if the page neither changes its palette nor names a tone in its CSS.
+    pub recolouring: Option<Recolouring>,
+    /// The page's tones would not be read the same from the edited page.
+    pub palette_drifted: bool,
+    /// The brief with its gaps filled from `stance`.
+    brief: Brief,
+    stance: Option<Stance>,
+    /// The edited page's styles, if they are known yet.
+    styles: Option<StyledTree>,
+}
+
+impl Look {
+    /// The look that the page carries, overruled by the source's brief and edits.
+    fn of(document: &Document, source: &Source, resources: &dyn Resources, diagnostics: &mut Diagnostics) -> Self {
+        let carried = Self::carried_by(document, diagnostics);
+        let unstyled =
+            carried.as_ref().map_or_else(|| unstyled::is_unstyled(document, resources), |look| look.unstyled);
+        let Self { brief: carried, mut stances, reduced_motion, .. } = carried.unwrap_or_default();
+        stances.retain(|carried| source.stances.iter().all(|own| own.id != carried.id));
+        stances.extend(source.stances.iter().cloned());
+        let Brief { stance, palette, typography, motion, layout, .. } = source.edited_brief();
+        let stated = Brief { stance, palette, typography, motion, layout, ..Brief::default() };
+        let restanced =
+            source.brief.stance.is_some() || source.edits.iter().any(|edit| matches!(edit, Edit::SetStance { .. }));
+        Self {
+            brief: if restanced { stated } else { stated.over(&carried) },
+            stances,
+            unstyled,
+            reduced_motion: reduced_motion || source.reduced_motion,
+        }
+    }
+
+    fn carried_by(document: &Document, diagnostics: &mut Diagnostics) -> Option<Self> {
+        let (block, element) = document
+            .elements()
+            .find(|(_, element)| element.tag == "script" && element.attribute("id") == Some(LOOK_BLOCK))?;
+        let mut warn = |error: serde_json::Error| {
+            let message = format!(
+                "the page's {LOOK_BLOCK} block cannot be read, so its stance and palette are left out: {error}"
+            );
+            diagnostics.push(
+                Diagnostic::warning("bad_look", message, "keep the block as it was exported").at(element.span.clone()),
+            );
+        };
+        serde_json::from_str(&document.text_content(block)).map_err(&mut warn).ok()
+    }
+
+    pub fn restyles(&self) -> bool {
+        self.brief != Brief::default()
+    }
+}
+
+impl Restyling {
+    /// Writes the edits of `source` into `document`, whose elements have their ids. A page with no edit, stance or brief
+    /// is not surveyed.
+    pub fn new(document: &mut Document, surveyor: &mut Surveyor) -> Result<Self, Diagnostic> {
+        let (source, resources, diagnostics) =
+            (surveyor.source, &surveyor.assets.loader, &mut surveyor.assets.diagnostics);
+        let look = Look::of(document, source, resources, diagnostics);
+        let mut brief = look.brief.clone();
+        if look.unstyled {
+            brief.stance.get_or_insert_with(|| Stance::DEFAULT.to_owned());
+        }
+        let stance = brief.stance.as_deref().map(|id| Stance::find(id, &look.stances)).transpose()?.cloned();
+        let brief = brief.resolved(&look.stances)?;
+
+        let starts_recoloured = source.brief.stance.is_some()
+            || !source.brief.palette.tones().is_empty()
+            || source.html.contains(LOOK_BLOCK) && look.restyles();
+        let mut edited = edit::apply(document, source, &look.stances, [look.restyles(), starts_recoloured], resources);
+        diagnostics.extend(edited.skipped.iter().map(|skipped| skipped.warning(&source.edits)));
+        let (skipped, palette_drifted) = (std::mem::take(&mut edited.skipped), edited.when_recoloured.is_some());
+        let mut restyling = Self { look, skipped, recolouring: None, palette_drifted, brief, stance, styles: None };
+        restyling.settle(document, edited, surveyor)?;
+        Ok(restyling)
+    }
+
+    /// Reads the page's palette if anything needs it, and writes the parts of edits that waited for the page's styles.
+    fn settle(&mut self, document: &mut Document, edited: Edited, surveyor: &mut Surveyor) -> Result<(), Diagnostic> {
+        let Edited { mut deferred, when_recoloured, forceful, .. } = edited;
+        deferred.retain(|_, deferred| deferred.needs_style());
+        let target = self.brief.palette.tones();
+        let needs_palette =
+            !target.is_empty() || names_tones(surveyor.source) || deferred.values().any(edit::Deferred::is_retoned);
+        let mut marked = Palette::new();
+        match self.stance.as_ref().filter(|_| self.look.unstyled) {
+            Some(stance) => {
+                let mut own = default_palette();
+                own.extend(stance.palette.tones());
+                self.recolouring = Some(Recolouring { own, target: target.clone(), by_stance: false });
+                if !deferred.is_empty() {
+                    let mut staged = document.clone();
+                    let rules = self.defaults(&mut staged, true, surveyor)?;
+                    self.styles = Some(surveyor.styles(&staged, &rules)?);
+                }
+            }
+            None if needs_palette || !deferred.is_empty() => {
+                let unknown = tone_variables(&BTreeMap::from(Tone::ALL.map(|tone| (tone, tone::UNKNOWN))));
+                let styles = surveyor.styles(document, &unknown)?;
+                let is_retoned = |node| deferred.get(&node).is_some_and(edit::Deferred::is_retoned);
+                marked = tone::read(&styles, is_retoned);
+                let spare_accent = target.get(&Tone::Accent).copied().unwrap_or(default_palette()[&Tone::Accent]);
+                let mut own = tone::complete(marked.clone(), &styles, spare_accent);
+                if let Some(earlier) = when_recoloured.filter(|_| !target.is_empty()) {
+                    let earlier = surveyor.styles(&earlier, &unknown)?;
+                    let then = tone::complete(tone::read(&earlier, |_| false), &earlier, spare_accent);
+                    own.extend(then.into_iter().filter(|(tone, _)| target.contains_key(tone)));
+                }
+                self.recolouring = needs_palette.then(|| Recolouring {
+                    own,
+                    target: target.clone(),
+                    by_stance: self.stance.is_some(),
+                });
+                self.styles = Some(styles);
+            }
+            None => {}
+        }
+        if let Some(styles) = self.styles.take_if(|_| !deferred.is_empty()) {
+            let has_colour = |tone| tone != Tone::Accent || marked.contains_key(&tone) || target.contains_key(&tone);
+            for (node, styled) in styles.nodes.iter().enumerate() {
+                if let Some(deferred) = styled.dom.and_then(|dom| deferred.remove(&dom)) {
+                    deferred.write(document, (&styles, node), has_colour, forceful);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Restyles the type and fills in what the author left unset. Gives the rules that go below the page's own.
+    pub fn dress(&mut self, document: &mut Document, surveyor: &mut Surveyor) -> Result<String, Diagnostic> {
+        let sets_type = self.brief.typography.display.is_some() || self.brief.typography.body.is_some();
+        let fills_in = self.brief.layout != Default::default();
+        if self.look.unstyled || !(sets_type || fills_in) {
+            return self.defaults(document, self.look.unstyled, surveyor);
+        }
+        let styles = match self.styles.take() {
+            Some(styles) => styles,
+            None => surveyor.styles(document, &self.tone_rules())?,
+        };
+        let wholly = self.stance.is_some() && unstyled::is_unsized(&styles);
+        typeset::restyle(document, &styles, &self.brief, self.stance.as_ref(), wholly);
+        if fills_in && !wholly {
+            fill::unset(document, &styles, &self.brief);
+        }
+        self.defaults(document, wholly, surveyor)
+    }
+
+    /// The tones by name and, if `wholly`, the stance's whole stylesheet.
+    fn defaults(&self, document: &mut Document, wholly: bool, surveyor: &mut Surveyor) -> Result<String, Diagnostic> {
+        let Some(stance) = self.stance.as_ref().filter(|_| wholly) else { return Ok(self.tone_rules()) };
+        let canvas = surveyor.canvas(document)?;
+        Ok(self.tone_rules() + &sheet::stylesheet(document, canvas, &self.brief, stance))
+    }
+
+    fn tone_rules(&self) -> String {
+        self.recolouring.as_ref().map_or(String::new(), |recolouring| tone_variables(&recolouring.own))
+    }
+
+    pub fn motion(&self) -> MotionSettings {
+        let stated = &self.look.brief.motion;
+        // The default stance gives a page a look that it lacks; the page's motion is its own.
+        let stance = self.stance.as_ref().filter(|_| self.look.brief.stance.is_some());
+        let motion = if stance.is_some() { &self.brief.motion } else { stated };
+        let mut settings = MotionSettings {
+            reduced: self.look.reduced_motion,
+            latest_end: motion.max_duration_ms,
+            ..Default::default()
+        };
+        if let Some(pace) = motion.personality.map(scales::pace) {
+            let own = stance.filter(|_| stated.personality.is_none()).map(|stance| stance.motion.easing.clone());
+            (settings.easing, settings.speed, settings.stagger) =
+                (own.or(Some(pace.easing.clone())), pace.speed, pace.stagger);
+        }
+        if let Some(intensity) = motion.intensity {
+            settings.intensity = f32::from(intensity.0) / 3.0;
+        }
+        settings
+    }
+}
+
+fn default_palette() -> Palette {
+    Stance::find(Stance::DEFAULT, &[]).expect("it is built in").palette.tones()
+}
+
+/// Whether the page, its style sheets or its edits may use `var(--kv-accent)` and its kin.
+fn names_tones(source: &Source) -> bool {
+    let in_edit = |edit: &Edit| match edit {
+        Edit::SetStyle { css: text, .. }
+        | Edit::Insert { html: text, .. }
+        | Edit::SetBackground { background: text } => text.contains(VARIABLE_PREFIX),
+        _ => false,
+    };
+    source.html.contains(VARIABLE_PREFIX) || source.html.contains(".css") || source.edits.iter().any(in_edit)
+}

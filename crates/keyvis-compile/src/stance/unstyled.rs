@@ -1,0 +1,52 @@
+//! Tells how much of its look a page sets itself.
+
+use keyvis_style::{Document, Element, Resources, StyledTree};
+
+use crate::edit::inline::colours_in;
+
+/// Whether the page sets no colour and no font of its own. Naming a tone, as in `var(--kv-accent)`, sets neither.
+pub fn is_unstyled(document: &Document, resources: &dyn Resources) -> bool {
+    let styles = |(node, element): (_, &Element)| match element.tag.as_str() {
+        "style" => sets_look(&document.text_content(node)),
+        "script" => element.attribute("src").is_some_and(|src| src.contains("tailwind")),
+        "link" if element.attribute("rel").is_some_and(|rel| rel.to_ascii_lowercase().contains("stylesheet")) => {
+            // A sheet of web fonts uses none of them, and one that cannot be read sets nothing.
+            let href = element.href().filter(|href| !href.contains("//fonts."));
+            href.is_some_and(|href| {
+                href.contains("tailwind")
+                    || resources.load(href).is_ok_and(|css| sets_look(&String::from_utf8_lossy(&css)))
+            })
+        }
+        _ => element.attributes.iter().any(|(name, value)| match name.as_str() {
+            "style" => sets_look(value),
+            "font-family" | "face" => true,
+            "fill" | "stroke" | "stop-color" | "color" | "bgcolor" | "text" => !colours_in(value).is_empty(),
+            _ => false,
+        }),
+    };
+    !document.elements().any(styles)
+}
+
+fn sets_look(css: &str) -> bool {
+    let declarations = css.split_inclusive(['{', '}', ';']).filter(|piece| !piece.ends_with('{'));
+    let sets = |(property, value): (&str, &str)| {
+        let property = property
+            .rsplit([' ', '\n', '\t', '/'])
+            .find(|word| !word.is_empty())
+            .unwrap_or_default()
+            .to_ascii_lowercase();
+        let is_font =
+            matches!(&*property, "font" | "font-family") && !value.contains("inherit") && !value.contains("--kv-");
+        is_font || property == "color-scheme" || !colours_in(value).is_empty()
+    };
+    let imports =
+        css.split("@import").skip(1).any(|rule| !rule.split(';').next().unwrap_or_default().contains("//fonts."));
+    imports || declarations.filter_map(|piece| piece.split_once(':')).any(sets)
+}
+
+/// Whether the page leaves the size and place of everything in its body to others.
+pub fn is_unsized(styles: &StyledTree) -> bool {
+    let mut inside =
+        styles.nodes.iter().filter(|node| node.element().is_some() && !matches!(node.tag(), "html" | "body"));
+    inside.all(|node| ["font-size", "position"].iter().all(|property| !node.style.declares(property)))
+}
