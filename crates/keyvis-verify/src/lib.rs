@@ -4,6 +4,6 @@ pub mod check;
 pub mod compare;
 pub mod gate;
 mod parity;
-mod protocol;
+pub mod protocol;
 
 pub use parity::{Parity, ParityOptions, Sample, Unverified, Witness, parity};

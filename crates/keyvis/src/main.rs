@@ -44,6 +44,8 @@ commands! {
     Parity(cli::parity::Parity),
     Join(cli::join::Join),
     Doctor(cli::doctor::Doctor),
+    Tools(cli::tools::Tools),
+    Mcp(cli::mcp::Mcp),
     Completions(cli::manual::Completions),
     Man(cli::manual::Man),
 }

@@ -8,11 +8,13 @@ pub mod input;
 pub mod inspect;
 pub mod join;
 pub mod manual;
+pub mod mcp;
 pub mod output;
 pub mod parity;
 pub mod project;
 pub mod render;
 pub mod shorthand;
+pub mod tools;
 pub mod values;
 pub mod variation;
 
