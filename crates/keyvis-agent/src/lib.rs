@@ -9,17 +9,21 @@
 //! - keys come from the environment, and reach no log and no file;
 //! - no runtime, connection or table is set up before it is used.
 
+pub mod eval;
 mod library;
 pub mod mcp;
 mod memory;
+mod picture;
 mod plan;
 mod registry;
+pub mod run;
 mod schema;
 mod tools;
 mod workspace;
 
+pub use picture::Picture;
 pub use plan::{Plan, PlannedElement};
-pub use registry::{Answer, Caller, Category, CostLevel, Picture, Returns, Tool, ToolMode, tool_table};
+pub use registry::{Answer, Caller, Category, CostLevel, Returns, Tool, ToolMode, tool_table};
 pub use tools::TOOLS;
 pub use workspace::Workspace;
 

@@ -9,8 +9,11 @@ use serde::Serialize;
 use crate::Workspace;
 
 const FINDINGS: &str = "findings.md";
+/// The newest lines. The file keeps them all.
+const FINDINGS_RECALLED: usize = 20;
+const LONGEST_FINDING: usize = 240;
 
-#[derive(Default, Serialize)]
+#[derive(Serialize)]
 pub struct Memory {
     pub version: Option<u32>,
     pub brief: Brief,
@@ -29,8 +32,21 @@ pub fn recall(workspace: &mut Workspace) -> Result<Memory, Diagnostic> {
     } else {
         (None, brief_file.is_file().then(|| read_brief(&brief_file)).transpose()?.unwrap_or_default())
     };
-    let (conventions, findings) = (text_of(&folder.join("conventions.md"))?, text_of(&folder.join(FINDINGS))?);
-    Ok(Memory { version, brief, conventions, findings })
+    let findings = text_of(&folder.join(FINDINGS))?;
+    let findings: Vec<_> = findings.lines().collect();
+    let findings = findings[findings.len().saturating_sub(FINDINGS_RECALLED)..].join("\n");
+    Ok(Memory { version, brief, conventions: text_of(&folder.join("conventions.md"))?, findings })
+}
+
+/// Adds a finding as one short line, unless it is there already.
+pub fn remember(project: &Path, finding: &str) -> Result<(), Diagnostic> {
+    let path = project.join(FINDINGS);
+    let line: String = finding.split_whitespace().collect::<Vec<_>>().join(" ").chars().take(LONGEST_FINDING).collect();
+    let known = text_of(&path)?;
+    if known.contains(&line) {
+        return Ok(());
+    }
+    keyvis_export::write_file(&path, format!("{}\n- {line}\n", known.trim_end()).trim_start().as_bytes())
 }
 
 fn text_of(path: &Path) -> Result<String, Diagnostic> {

@@ -178,6 +178,9 @@ impl Agreement {
     pub fn breaches(&self, before: Option<&Scene>, after: &Scene) -> Vec<String> {
         let known = before.map_or(Vec::new(), |before| self.plan.departures(before));
         let mut departures = self.plan.departures(after);
+        let locked = before.iter().flat_map(|before| &before.elements).filter(|element| element.locked);
+        let unlocked = locked.filter(|element| after.element(&element.id).is_some_and(|element| !element.locked));
+        departures.extend(unlocked.map(|element| format!("`{}` is unlocked", element.id)));
         departures.retain(|departure| !known.contains(departure) && !self.allowed.contains(departure));
         departures
     }

@@ -2,8 +2,6 @@
 
 use std::ops::ControlFlow;
 
-use base64::Engine;
-use base64::prelude::BASE64_STANDARD;
 use keyvis_export::Progress;
 use keyvis_project::Commit;
 use keyvis_render::Frame;
@@ -13,7 +11,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
-use crate::{TOOLS, Workspace, schema};
+use crate::{Picture, TOOLS, Workspace, schema};
 
 /// One operation of the product, with all that a model needs in order to choose it.
 #[derive(Serialize)]
@@ -169,7 +167,7 @@ impl Answer {
     }
 
     pub(crate) fn showing(mut self, frame: &Frame) -> Self {
-        self.pictures.push(Picture::png(keyvis_export::encode_png(frame)));
+        self.pictures.push(Picture { media_type: "image/png", bytes: keyvis_export::encode_png(frame) });
         self
     }
 
@@ -207,19 +205,3 @@ fn compact(value: &Value) -> Value {
     }
 }
 
-/// An image file for a model to look at.
-#[derive(Debug, Clone)]
-pub struct Picture {
-    pub media_type: &'static str,
-    pub bytes: Vec<u8>,
-}
-
-impl Picture {
-    pub(crate) fn png(bytes: Vec<u8>) -> Self {
-        Self { media_type: "image/png", bytes }
-    }
-
-    pub fn base64(&self) -> String {
-        BASE64_STANDARD.encode(&self.bytes)
-    }
-}

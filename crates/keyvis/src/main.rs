@@ -46,6 +46,8 @@ commands! {
     Doctor(cli::doctor::Doctor),
     Tools(cli::tools::Tools),
     Mcp(cli::mcp::Mcp),
+    Run(cli::run::Run),
+    Eval(cli::eval::Eval),
     Completions(cli::manual::Completions),
     Man(cli::manual::Man),
 }

@@ -74,7 +74,7 @@ impl Operation for Deliver {
         let verified = gate.verify(&delivery)?;
         let record = gate.record(&verified, None, gate.next_attempt()?)?;
         let answer = Answer::new(json!({ "outcome": record.outcome, "reasons": record.reasons, "delivery": delivery }));
-        Ok(Answer { pictures: vec![Picture::png(verified.mobile)], ..answer })
+        Ok(Answer { pictures: vec![Picture::of(verified.mobile)?], ..answer })
     }
 }
 

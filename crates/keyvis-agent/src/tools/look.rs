@@ -13,12 +13,12 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use crate::picture::LONGEST_SIDE;
 use crate::registry::Operation;
 use crate::{Answer, Caller, Workspace};
 
 /// The longer side of a picture for a model: enough to read small text, at about a thousand tokens.
 pub const PICTURE_SIZE: u32 = 1152;
-const LARGEST_PICTURE: u32 = 2000;
 const MOST_MOMENTS: u32 = 24;
 
 /// A version's number or name.
@@ -123,7 +123,7 @@ pub struct Draw {
     #[schemars(range(min = 2, max = MOST_MOMENTS))]
     moments: Option<u32>,
     /// The longer side in pixels; 1152 unless given.
-    #[schemars(range(min = 64, max = LARGEST_PICTURE))]
+    #[schemars(range(min = 64, max = LONGEST_SIDE))]
     size: Option<u32>,
     /// The current one unless given.
     version: Option<VersionName>,
@@ -137,7 +137,7 @@ impl Operation for Draw {
             }
             None => workspace.design()?,
         };
-        let size = self.size.unwrap_or(PICTURE_SIZE).clamp(64, LARGEST_PICTURE);
+        let size = self.size.unwrap_or(PICTURE_SIZE).clamp(64, LONGEST_SIDE);
         let moment = self.time.map_or(Moment::Settled, Moment::At);
         let frame = match (self.moments, self.id) {
             (Some(count), None) if self.time.is_none() => {
@@ -175,7 +175,7 @@ fn close_up(scene: &Scene, id: &str) -> Result<Scene, Diagnostic> {
     }
     let mut close = scene.clone();
     close.size = Size { width: area.width.ceil() as u32, height: area.height.ceil() as u32 };
-    close.root.children = vec![Node::Group(std::mem::take(&mut close.root))];
+    close.root.children = vec![Node::Group(Box::new(std::mem::take(&mut close.root)))];
     close.root.transform = Transform::translate(-area.x.round(), -area.y.round());
     Ok(close)
 }

@@ -2,6 +2,7 @@
 
 pub mod compile;
 pub mod doctor;
+pub mod eval;
 pub mod export;
 pub mod history;
 pub mod input;
@@ -13,6 +14,7 @@ pub mod output;
 pub mod parity;
 pub mod project;
 pub mod render;
+pub mod run;
 pub mod shorthand;
 pub mod tools;
 pub mod values;
