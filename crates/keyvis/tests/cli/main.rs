@@ -1,8 +1,10 @@
 //! Runs the `keyvis` binary as a person would. One module for each command or topic.
 
+mod scripted_model;
 mod support;
 
 mod render;
+mod run;
 mod usage;
 #[cfg(feature = "video")]
 mod video;
