@@ -77,14 +77,21 @@ pub struct Trial {
 }
 
 /// Runs `job` in `folder`, which must be new, with the models and limits of `options`.
-pub fn trial(folder: &Path, environment: &Environment, job: Job, options: &RunOptions, person: &mut dyn Person) -> Result<Trial, Diagnostic> {
+pub fn trial(
+    folder: &Path,
+    environment: &Environment,
+    job: Job,
+    options: &RunOptions,
+    person: &mut dyn Person,
+) -> Result<Trial, Diagnostic> {
     if Project::exists(folder) {
         let message = format!("{} already holds a design", folder.display());
         return Err(Diagnostic::error("project_exists", message, "choose a new folder for the results"));
     }
     let options = RunOptions { job: Some(job), unattended: true, ..options.clone() };
     let record = run(folder, environment, &options, person)?;
-    let measures = if record.has_drafted { measure(&Project::open(folder, environment)?)? } else { Measures::default() };
+    let measures =
+        if record.has_drafted { measure(&Project::open(folder, environment)?)? } else { Measures::default() };
     let Usage { calls, failed_calls, .. } = record.used;
     Ok(Trial {
         prompt: record.job.request,
@@ -103,10 +110,12 @@ fn measure(project: &Project) -> Result<Measures, Diagnostic> {
     let options = CheckOptions { rules: Rules::of_project(project.folder())?, brief: None };
     let mut findings = check(design.clone(), &options)?.findings;
     findings.retain(|finding| finding.severity >= Severity::Warning);
-    let checks = options.rules.names().into_iter().map(|rule| findings.iter().all(|finding| finding.rule != rule)).collect();
+    let checks = Tally::from_iter([findings.is_empty()]);
     let samples = parity(design.clone(), &ParityOptions { times: None, scales: vec![1.0], video: false })?.samples;
 
-    let picture = || keyvis_render::render(project.design()?.scene(), Moment::Settled, &Default::default()).map(|frame| frame.pixels);
+    let picture = || {
+        keyvis_render::render(project.design()?.scene(), Moment::Settled, &Default::default()).map(|frame| frame.pixels)
+    };
     let (scene, first) = (design.scene(), picture()?);
     let accent = scene.palette.get(&Tone::Accent).copied().unwrap_or(Rgba::BLACK);
     let opposite = Rgba::new(accent.r ^ 0x80, accent.g ^ 0x80, accent.b ^ 0x80, u8::MAX);
@@ -129,5 +138,7 @@ fn takes_new_words(project: &Project, scene: &Scene, element: &Element) -> bool 
     let text = format!("{} again", element.text.as_deref().unwrap_or_default());
     let edit = Edit::SetText { id: element.id.clone(), text };
     let has_role = scene.lineage(element).any(|holder| holder.role.is_some());
-    element.named && has_role && project.edit(&[edit], Commit::by(AUTHOR)).is_ok_and(|outcome| !outcome.changes.is_empty())
+    element.named
+        && has_role
+        && project.edit(&[edit], Commit::by(AUTHOR)).is_ok_and(|outcome| !outcome.changes.is_empty())
 }

@@ -21,7 +21,8 @@ pub struct Picture {
 
 impl Picture {
     pub(crate) fn read(path: &Path) -> Result<Self, Diagnostic> {
-        let named = |error: Diagnostic| Diagnostic { message: format!("{}: {}", path.display(), error.message), ..error };
+        let named =
+            |error: Diagnostic| Diagnostic { message: format!("{}: {}", path.display(), error.message), ..error };
         Self::of(keyvis_project::read_bytes(path)?).map_err(named)
     }
 
@@ -43,7 +44,11 @@ impl Picture {
             Ok((ImageFormat::Jpeg, Some(file.into_inner())))
         };
         let (format, smaller) = fit().map_err(|error: ImageError| {
-            Diagnostic::error("bad_image", format!("it cannot be read as a picture: {error}"), "give a PNG, JPEG, WebP or GIF")
+            Diagnostic::error(
+                "bad_image",
+                format!("it cannot be read as a picture: {error}"),
+                "give a PNG, JPEG, WebP or GIF",
+            )
         })?;
         Ok(Self { media_type: format.to_mime_type(), bytes: smaller.unwrap_or(bytes) })
     }

@@ -204,4 +204,3 @@ fn compact(value: &Value) -> Value {
         other => other.clone(),
     }
 }
-

@@ -45,10 +45,6 @@ impl Workspace {
         &self.root
     }
 
-    pub(crate) fn environment(&self) -> &Environment {
-        &self.environment
-    }
-
     pub(crate) fn has_project(&self) -> bool {
         Project::exists(&self.path)
     }

@@ -69,7 +69,11 @@ impl Job {
 
 impl<'a> Controller<'a> {
     /// The preflight. It fails closed, before any model is asked.
-    pub fn at_the_door(mut workspace: Workspace, options: &RunOptions, person: &'a mut dyn Person) -> Result<Self, Diagnostic> {
+    pub fn at_the_door(
+        mut workspace: Workspace,
+        options: &RunOptions,
+        person: &'a mut dyn Person,
+    ) -> Result<Self, Diagnostic> {
         let settings = Settings::of(&workspace)?;
         let folder = workspace.folder().to_owned();
         let mut state = match &options.job {
@@ -101,7 +105,10 @@ impl<'a> Controller<'a> {
             self.desk.log(LogKind::Note, format!("Resuming run {}.", self.desk.journal.run));
         }
         if self.has(Part::Judge) && !self.models.contains_key(&Role::Judge) {
-            self.desk.log(LogKind::Note, "No judge is named (--judge or KEYVIS_JUDGE), so the run will end in review-needed.");
+            self.desk.log(
+                LogKind::Note,
+                "No judge is named (--judge or KEYVIS_JUDGE), so the run will end in review-needed.",
+            );
         }
         let End(status, reasons) = loop {
             match self.take_step() {
@@ -242,7 +249,8 @@ fn seat_models(job: &Job, names: &mut BTreeMap<Role, String>) -> Result<BTreeMap
     names.retain(|role, _| is_needed(role));
     let mut workers = [Role::Planner, Role::Generator, Role::Evaluator].into_iter().filter(is_needed);
     if let Some(role) = workers.find(|role| !names.contains_key(role)) {
-        let message = if names.is_empty() { "no model is configured".to_owned() } else { format!("the {role} has no model") };
+        let message =
+            if names.is_empty() { "no model is configured".to_owned() } else { format!("the {role} has no model") };
         return Err(Diagnostic::error("no_model", message, HOW_TO_CONFIGURE));
     }
     if names.get(&Role::Judge) == names.get(&Role::Generator) {
@@ -329,7 +337,8 @@ impl Desk<'_> {
         let decision = self.person.decide(question);
         self.clock = Instant::now();
         self.allow(Spend::Time)?;
-        let decision = decision.ok_or_else(|| End::because(Status::Held, format!("it waits for an answer on {subject}")))?;
+        let decision =
+            decision.ok_or_else(|| End::because(Status::Held, format!("it waits for an answer on {subject}")))?;
         let answer = match &decision {
             Decision::Yes => format!("yes to {subject}"),
             Decision::No => format!("no to {subject}"),

@@ -57,7 +57,8 @@ pub struct Form {
 
 impl Form {
     pub fn of<T: JsonSchema>(name: &'static str, description: &str) -> Self {
-        let definition = genai::chat::Tool::new(name).with_description(description).with_schema(schema::of::<T>().into());
+        let definition =
+            genai::chat::Tool::new(name).with_description(description).with_schema(schema::of::<T>().into());
         Self { name, definition }
     }
 }
@@ -155,7 +156,9 @@ impl Controller<'_> {
             _ => true,
         };
         let tools: Vec<_> = TOOLS.iter().filter(|tool| tools.contains(&tool.name)).filter(is_on).collect();
-        let define = |tool: &&Tool| genai::chat::Tool::new(tool.name).with_description(tool.advice()).with_schema(tool.schema().into());
+        let define = |tool: &&Tool| {
+            genai::chat::Tool::new(tool.name).with_description(tool.advice()).with_schema(tool.schema().into())
+        };
         let definitions = tools.iter().map(define).chain(forms.iter().map(|form| form.definition.clone()));
         let system = format!("{}\n\n{knowledge}\n\n{MATERIAL_RULE}", self.settings.prompts[&role].trim());
         Conversation {
@@ -181,13 +184,15 @@ impl Controller<'_> {
     ) -> Result<U, End> {
         loop {
             match self.advance(talk)? {
-                Turn::Form(call) => match schema::parse(call.fn_arguments.clone()).and_then(|form| accept(self, talk, form)) {
-                    Ok(accepted) => {
-                        self.respond(talk, &call, Ok(Answer::new("received")));
-                        return Ok(accepted);
+                Turn::Form(call) => {
+                    match schema::parse(call.fn_arguments.clone()).and_then(|form| accept(self, talk, form)) {
+                        Ok(accepted) => {
+                            self.respond(talk, &call, Ok(Answer::new("received")));
+                            return Ok(accepted);
+                        }
+                        Err(complaint) => self.respond(talk, &call, Err(complaint)),
                     }
-                    Err(complaint) => self.respond(talk, &call, Err(complaint)),
-                },
+                }
                 Turn::TooLong(cause) => return Err(self.unavailable(talk.role, &cause)),
                 Turn::Change(..) | Turn::Pause => {}
             }
@@ -206,9 +211,13 @@ impl Controller<'_> {
             self.desk.account(1, 0);
             let answer = match talk.tools.iter().find(|tool| tool.name == call.fn_name) {
                 Some(tool) if tool.mutating => return Ok(Turn::Change(tool, call)),
-                Some(tool) => tool.call(call.fn_arguments.clone(), &mut self.workspace, &mut Caller::new(Commit::by(""))),
+                Some(tool) => {
+                    tool.call(call.fn_arguments.clone(), &mut self.workspace, &mut Caller::new(Commit::by("")))
+                }
                 None if talk.forms.contains(&call.fn_name.as_str()) => return Ok(Turn::Form(call)),
-                None => Err(unknown_tool(&call.fn_name, talk.tools.iter().map(|tool| tool.name).chain(talk.forms.clone()))),
+                None => {
+                    Err(unknown_tool(&call.fn_name, talk.tools.iter().map(|tool| tool.name).chain(talk.forms.clone())))
+                }
             };
             if answer.is_ok() {
                 self.desk.log(LogKind::Note, format!("The {} used {}.", talk.role, call.fn_name));
@@ -249,8 +258,14 @@ impl Controller<'_> {
         let (trouble, complaint) = match reply.content.map(|content| talk.hear(content)) {
             Ok(Ok(())) => return Ok(None),
             Ok(Err(complaint)) => ("called no tool", complaint),
-            Err(Flaw::CutOff) => ("was cut off", "Your reply was cut off, and none of it was carried out. Send a shorter one.".to_owned()),
-            Err(Flaw::Malformed(cause)) => ("held a malformed call", format!("A call's arguments were not JSON ({cause}), so nothing was carried out. Send it again.")),
+            Err(Flaw::CutOff) => (
+                "was cut off",
+                "Your reply was cut off, and none of it was carried out. Send a shorter one.".to_owned(),
+            ),
+            Err(Flaw::Malformed(cause)) => (
+                "held a malformed call",
+                format!("A call's arguments were not JSON ({cause}), so nothing was carried out. Send it again."),
+            ),
             Err(Flaw::Refused) => return Err(self.unavailable(talk.role, "it refused the request")),
         };
         self.desk.account(1, 0);
@@ -262,7 +277,8 @@ impl Controller<'_> {
 
     fn pay_for(&mut self, talk: &mut Conversation, reply: &Reply) -> Result<(), Diagnostic> {
         let content = reply.content.as_ref().ok();
-        let estimate = || content.map_or(self.settings.reply_tokens.into(), |content| (content.size() / BYTES_PER_TOKEN) as u64);
+        let estimate =
+            || content.map_or(self.settings.reply_tokens.into(), |content| (content.size() / BYTES_PER_TOKEN) as u64);
         let (sent, received) = reply.tokens.unwrap_or_else(|| (talk.least_tokens(), estimate()));
         (talk.tokens, talk.replies) = (sent.saturating_add(received), talk.replies + 1);
         self.desk.account(0, talk.tokens);
@@ -272,7 +288,8 @@ impl Controller<'_> {
             *used.cost.get_or_insert(0.0) += (sent as f64 * price.sent + received as f64 * price.received) / 1e6;
         }
         let text: Value = content.and_then(MessageContent::joined_texts).into();
-        self.desk.trace(&json!({ "event": "reply", "role": talk.role, "sent": sent, "received": received, "text": text }));
+        self.desk
+            .trace(&json!({ "event": "reply", "role": talk.role, "sent": sent, "received": received, "text": text }));
         self.desk.save()
     }
 
@@ -297,7 +314,10 @@ impl Controller<'_> {
                 return Err(self.unavailable(talk.role, &cause));
             }
             let pause = pause.unwrap_or(FIRST_PAUSE * (1 << retries.min(6)));
-            self.desk.log(LogKind::Trouble, format!("{} did not answer ({cause}). Trying again in {pause:.1?}.", model.name));
+            self.desk.log(
+                LogKind::Trouble,
+                format!("{} did not answer ({cause}). Trying again in {pause:.1?}.", model.name),
+            );
             self.wait_for(async { tokio::time::sleep(pause).await })?;
             retries += 1;
         }

@@ -77,7 +77,8 @@ impl Controller<'_> {
     }
 
     fn criteria(&self) -> String {
-        let mut text = "# Criteria\n\nEach is scored from 1 to 5. A score under its threshold fails the design.\n".to_owned();
+        let mut text =
+            "# Criteria\n\nEach is scored from 1 to 5. A score under its threshold fails the design.\n".to_owned();
         for (name, criterion) in &self.settings.criteria {
             let (threshold, weight) = (criterion.threshold, criterion.weight);
             let _ = writeln!(text, "\n## {name} (threshold {threshold}, weight {weight})\n\n{}", criterion.question);
@@ -126,9 +127,13 @@ impl Controller<'_> {
         let form = Form::of::<Review>("submit_review", "Hands in the scores.");
         let mut talk = self.converse(Role::Evaluator, &self.criteria(), &TOOLS, vec![form]);
         let terms: String = self.contract()?.terms.iter().map(|term| format!("- {term}\n")).collect();
-        talk.say(&format!("{}\n# Contract\n\n{terms}\n# Now\n\nInspect the design, then review it.", self.commission()));
+        talk.say(&format!(
+            "{}\n# Contract\n\n{terms}\n# Now\n\nInspect the design, then review it.",
+            self.commission()
+        ));
         self.show_reference(&mut talk)?;
-        let review = self.until_accepted(&mut talk, |run, talk, review: Review| run.vet(talk, &review).map(|()| review))?;
+        let review =
+            self.until_accepted(&mut talk, |run, talk, review: Review| run.vet(talk, &review).map(|()| review))?;
         if let Some(lesson) = review.lesson.as_ref().filter(|_| self.has(Part::Memory)) {
             memory::remember(self.workspace.folder(), lesson)?;
         }
@@ -147,10 +152,16 @@ impl Controller<'_> {
 
     fn vet(&self, talk: &Conversation, review: &Review) -> Result<(), Diagnostic> {
         if self.has(Part::Pictures) && !talk.has_looked {
-            return Err(Diagnostic::error("unseen", "you have not seen the design", "call picture, then review what it shows"));
+            return Err(Diagnostic::error(
+                "unseen",
+                "you have not seen the design",
+                "call picture, then review what it shows",
+            ));
         }
         match self.settings.criteria.keys().find(|name| !review.scores.contains_key(*name)) {
-            Some(name) => Err(Diagnostic::error("bad_arguments", format!("`{name}` has no score"), "score every criterion")),
+            Some(name) => {
+                Err(Diagnostic::error("bad_arguments", format!("`{name}` has no score"), "score every criterion"))
+            }
             None => Ok(()),
         }
     }

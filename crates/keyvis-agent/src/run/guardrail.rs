@@ -53,7 +53,8 @@ impl Limits {
 
     /// The limit, in words, that forbids `next` after `used`.
     pub(super) fn forbidding(&self, next: Spend, used: &Usage) -> Option<String> {
-        let calls = (used.calls_in_step >= self.calls_per_step).then(|| format!("{} tool calls in one step", self.calls_per_step));
+        let calls = (used.calls_in_step >= self.calls_per_step)
+            .then(|| format!("{} tool calls in one step", self.calls_per_step));
         let time = (used.seconds >= f64::from(self.seconds)).then(|| format!("{} seconds", self.seconds));
         time.or(match next {
             Spend::Time => None,
@@ -73,5 +74,7 @@ pub(super) enum Spend {
     Step,
     Call,
     /// Asks a model, which will take at least this many tokens.
-    Request { tokens: u64 },
+    Request {
+        tokens: u64,
+    },
 }

@@ -169,7 +169,8 @@ impl Journal {
     /// Opens the folder of `run`, or else of a new one.
     pub fn open(project: &Path, run: Option<u32>) -> Result<Self, Diagnostic> {
         let append = |folder: &Path, name: &str| {
-            let opened = fs::create_dir_all(folder).and_then(|()| File::options().create(true).append(true).open(folder.join(name)));
+            let opened = fs::create_dir_all(folder)
+                .and_then(|()| File::options().create(true).append(true).open(folder.join(name)));
             opened.map_err(|error| unwritable(folder, &error))
         };
         let lock = append(&project.join(FOLDER), "lock")?;

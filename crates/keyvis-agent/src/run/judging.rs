@@ -16,7 +16,9 @@ impl Controller<'_> {
         let design = self.workspace.design()?;
         let verified = match gate.prove(design).and_then(|proofs| gate.verify(&proofs.delivery.to_string())) {
             Ok(verified) => verified,
-            Err(refusal) if attempt < gate.terms().settings.max_attempts => return Ok(self.send_back(vec![refusal.to_string()])),
+            Err(refusal) if attempt < gate.terms().settings.max_attempts => {
+                return Ok(self.send_back(vec![refusal.to_string()]));
+            }
             Err(refusal) => return Err(End::because(Status::ReviewNeeded, refusal.to_string())),
         };
         self.desk.state.record.artifact = Some(verified.delivery().artifact.clone());
@@ -26,7 +28,9 @@ impl Controller<'_> {
             false => gate.record(&verified, None, attempt)?,
         };
         if record.ruling.is_some() && self.has(Part::Memory) {
-            record.reasons.iter().try_for_each(|reason| memory::remember(self.workspace.folder(), &format!("A judge failed {reason}")))?;
+            record.reasons.iter().try_for_each(|reason| {
+                memory::remember(self.workspace.folder(), &format!("A judge failed {reason}"))
+            })?;
         }
         match record.outcome {
             Outcome::Passed => Err(End::because(Status::Passed, "the judge passed every row")),
@@ -36,7 +40,8 @@ impl Controller<'_> {
     }
 
     fn send_back(&mut self, reasons: Vec<String>) -> Step {
-        self.desk.log(LogKind::Note, format!("The delivery failed, and goes back for repair:\n- {}", reasons.join("\n- ")));
+        self.desk
+            .log(LogKind::Note, format!("The delivery failed, and goes back for repair:\n- {}", reasons.join("\n- ")));
         self.progress().repairs += 1;
         self.progress().feedback = reasons;
         Step::Repair
@@ -47,12 +52,20 @@ impl Controller<'_> {
         self.begin(Step::Judge)?;
         let form = Form::of::<Judgments>("submit_judgments", "Hands in the object that answers every row.");
         let mut talk = self.converse(Role::Judge, &gate.terms().rubric(), &[], vec![form]);
-        talk.say(&format!("# Request\n\n{}\n\n# Signals\n\n{}", self.request(), json!(verified.delivery().evidence.signals)));
+        talk.say(&format!(
+            "# Request\n\n{}\n\n# Signals\n\n{}",
+            self.request(),
+            json!(verified.delivery().evidence.signals)
+        ));
         talk.show("The desktop shot:", &Picture::of(verified.desktop.clone())?);
         talk.show("The mobile shot:", &Picture::of(verified.mobile.clone())?);
         self.until_accepted(&mut talk, |run, _, judgments| -> Result<_, Diagnostic> {
             let usage = json!(run.desk.state.record.steps.last());
-            gate.record(verified, Some(Ruling { judge: run.models[&Role::Judge].name.clone(), judgments, usage }), attempt)
+            gate.record(
+                verified,
+                Some(Ruling { judge: run.models[&Role::Judge].name.clone(), judgments, usage }),
+                attempt,
+            )
         })
     }
 }

@@ -68,7 +68,8 @@ impl Controller<'_> {
     /// is over only when a review finds no fault, or the revisions are used up.
     fn take_form(&mut self, talk: &mut Conversation, call: &ToolCall, binds: bool) -> Result<bool, End> {
         if !self.desk.state.record.has_drafted {
-            let nothing = Diagnostic::error("nothing_made", "nothing has been made yet", "call write_draft or edit first");
+            let nothing =
+                Diagnostic::error("nothing_made", "nothing has been made yet", "call write_draft or edit first");
             self.respond(talk, call, Err(nothing));
             return Ok(false);
         }
@@ -108,15 +109,28 @@ impl Controller<'_> {
     }
 
     /// Carries out a change, unless it is the one already `made` or the person does not allow it.
-    fn change(&mut self, tool: &Tool, call: &ToolCall, made: &mut Option<Intent>) -> Result<Result<Answer, Diagnostic>, End> {
+    fn change(
+        &mut self,
+        tool: &Tool,
+        call: &ToolCall,
+        made: &mut Option<Intent>,
+    ) -> Result<Result<Answer, Diagnostic>, End> {
         let arguments = call.fn_arguments.clone();
         if made.take().is_some_and(|made| made.tool == tool.name && made.arguments == arguments) {
-            self.desk.log(LogKind::Note, format!("That {} was made before the interruption, and is not repeated.", tool.name));
+            self.desk.log(
+                LogKind::Note,
+                format!("That {} was made before the interruption, and is not repeated.", tool.name),
+            );
             return Ok(Ok(Answer::new("This change is already in the design. Go on from there.")));
         }
         let (author, newest) = (self.author(), self.versions_since_start().last().map(|entry| entry.version));
         let (on, newest) = (self.workspace.project()?.version()?, newest.unwrap_or(self.progress().began_at));
-        let earlier = self.progress().last_change.replace(Intent { tool: tool.name.to_owned(), arguments: arguments.clone(), on, newest });
+        let earlier = self.progress().last_change.replace(Intent {
+            tool: tool.name.to_owned(),
+            arguments: arguments.clone(),
+            on,
+            newest,
+        });
         self.desk.save()?;
 
         let mut end = None;
@@ -131,7 +145,10 @@ impl Controller<'_> {
         match &answer {
             Ok(answer) => {
                 self.desk.state.record.has_drafted = true;
-                self.desk.log(LogKind::Change, format!("The generator used {}: version {}.", tool.name, answer.data["version"]));
+                self.desk.log(
+                    LogKind::Change,
+                    format!("The generator used {}: version {}.", tool.name, answer.data["version"]),
+                );
             }
             Err(_) => self.progress().last_change = earlier,
         }
@@ -169,7 +186,9 @@ impl Controller<'_> {
         let list = |lines: &[String]| lines.iter().map(|line| format!("- {line}\n")).collect::<String>();
         let marked = |lines: &[String]| if lines.is_empty() { String::new() } else { material(list(lines).trim_end()) };
         let task = match step {
-            Step::Draft if self.desk.state.record.has_drafted => "The draft is begun. Look at it, and carry on from where it is.",
+            Step::Draft if self.desk.state.record.has_drafted => {
+                "The draft is begun. Look at it, and carry on from where it is."
+            }
             Step::Draft if progress.began_at > 0 => "Change the design that exists so that it follows the plan.",
             Step::Draft => "Write the first draft.",
             _ => "Mend the faults above, and keep what is good.",

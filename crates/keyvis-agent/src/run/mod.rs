@@ -140,6 +140,11 @@ pub struct RunOptions {
 
 /// Runs the loop on a project, or on the folder where one is to be. An error means that it stopped at the door; once
 /// it has begun, the record says how it ended.
-pub fn run(folder: &Path, environment: &Environment, options: &RunOptions, person: &mut dyn Person) -> Result<Record, Diagnostic> {
+pub fn run(
+    folder: &Path,
+    environment: &Environment,
+    options: &RunOptions,
+    person: &mut dyn Person,
+) -> Result<Record, Diagnostic> {
     controller::Controller::at_the_door(Workspace::new(folder, environment)?, options, person)?.run()
 }

@@ -85,7 +85,10 @@ pub enum Flaw {
 
 pub enum Failure {
     /// Worth another try, after the pause that the server asks for.
-    Passing { cause: String, pause: Option<Duration> },
+    Passing {
+        cause: String,
+        pause: Option<Duration>,
+    },
     /// The conversation no longer fits the model.
     TooLong(String),
     Lasting(String),
@@ -93,11 +96,13 @@ pub enum Failure {
 
 impl Model {
     pub fn named(name: &str) -> Result<Self, Diagnostic> {
-        let known = name.split_once(':').filter(|(_, model)| !model.is_empty()).and_then(|(provider, model)| {
-            Some((PROVIDERS.iter().find(|known| known.name == provider)?, model))
-        });
+        let known = name
+            .split_once(':')
+            .filter(|(_, model)| !model.is_empty())
+            .and_then(|(provider, model)| Some((PROVIDERS.iter().find(|known| known.name == provider)?, model)));
         let refuse = |message: String| Diagnostic::error("no_model", message, HOW_TO_CONFIGURE);
-        let (provider, model) = known.ok_or_else(|| refuse(format!("`{name}` does not name a provider and a model")))?;
+        let (provider, model) =
+            known.ok_or_else(|| refuse(format!("`{name}` does not name a provider and a model")))?;
         let key = variable(provider.key_variable);
         if provider.needs_key && key.is_none() {
             return Err(refuse(format!("{name} needs a key, and {} is not set", provider.key_variable)));
@@ -135,7 +140,10 @@ impl Model {
             Err(Error::ChatResponseGeneration { response_body: body, cause, .. }) => {
                 let is_cut = body["choices"][0]["finish_reason"] == "length";
                 let tokens = body["usage"]["prompt_tokens"].as_u64().zip(body["usage"]["completion_tokens"].as_u64());
-                Ok(Reply { content: Err(if is_cut { Flaw::CutOff } else { Flaw::Malformed(self.safe(&cause)) }), tokens })
+                Ok(Reply {
+                    content: Err(if is_cut { Flaw::CutOff } else { Flaw::Malformed(self.safe(&cause)) }),
+                    tokens,
+                })
             }
             Err(Error::WebModelCall { webc_error, .. }) => Err(self.failure(webc_error)),
             Err(error) => Err(Failure::Lasting(self.safe(&error.to_string()))),
@@ -161,7 +169,9 @@ impl Model {
         match status {
             // No wait refills an account.
             429 if body.contains("insufficient_quota") => Failure::Lasting(cause),
-            408 | 409 | 429 | 500.. => Failure::Passing { cause, pause: seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()) },
+            408 | 409 | 429 | 500.. => {
+                Failure::Passing { cause, pause: seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()) }
+            }
             413 => Failure::TooLong(cause),
             _ if TOO_LONG.iter().any(|sign| body.contains(sign)) => Failure::TooLong(cause),
             _ => Failure::Lasting(cause),

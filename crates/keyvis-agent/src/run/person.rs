@@ -22,10 +22,19 @@ pub trait Person {
 #[serde(tag = "event", rename_all = "snake_case")]
 pub enum Event {
     /// A step begins. `steps` are all that this run may go through, in order.
-    Step { current: Step, steps: Vec<Step> },
-    Budget { used: Usage, limits: Limits },
+    Step {
+        current: Step,
+        steps: Vec<Step>,
+    },
+    Budget {
+        used: Usage,
+        limits: Limits,
+    },
     /// A sentence in plain language.
-    Log { kind: LogKind, text: String },
+    Log {
+        kind: LogKind,
+        text: String,
+    },
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]

@@ -37,7 +37,9 @@ impl Controller<'_> {
         let question = Question::Plan { plan: Box::new(plan.resolved(&self.workspace.stances()?)?) };
         match self.desk.ask(&question, "the plan")? {
             Decision::Yes => self.progress().agreement = Some(Agreement { plan, allowed: Vec::new() }),
-            Decision::No => return Err(End::because(Status::Declined, "the plan was declined, and nothing was changed")),
+            Decision::No => {
+                return Err(End::because(Status::Declined, "the plan was declined, and nothing was changed"));
+            }
             Decision::Amend { words } => {
                 self.progress().amendments.push(words);
                 self.progress().proposal = None;

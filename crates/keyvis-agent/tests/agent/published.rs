@@ -50,5 +50,7 @@ fn the_guides_page_and_edit_work_and_its_presets_exist() {
     assert_eq!(desk.data("check", json!({}))["findings"], json!([]));
     desk.data("edit", serde_json::from_str(between("a list such as `", "`")).unwrap());
     let presets = between("Entrances:", "CSS").replace("Loops:", "");
-    presets.split([',', '.']).filter(|name| !name.trim().is_empty()).for_each(|name| drop(Preset::find(name.trim()).unwrap()));
+    for name in presets.split([',', '.']).map(str::trim).filter(|name| !name.is_empty()) {
+        assert_eq!(Preset::find(name).unwrap().name, name);
+    }
 }

@@ -40,7 +40,8 @@ fn whatever_is_found_can_be_used_as_it_says() {
     ] {
         let found = assets(&mut desk, json!({ "type": kind, "limit": 40 }));
         assert!(!found.is_empty(), "{kind}");
-        let uses = found.iter().map(|asset| asset["use"].as_str().unwrap()).filter(|usage| !usage.contains("set_camera"));
+        let uses =
+            found.iter().map(|asset| asset["use"].as_str().unwrap()).filter(|usage| !usage.contains("set_camera"));
         html.extend(uses.map(|usage| shape.replace("USE", usage)));
     }
     assert_eq!(desk.data("write_draft", json!({ "html": html }))["diagnostics"], json!([]));

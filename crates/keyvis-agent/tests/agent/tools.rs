@@ -13,7 +13,8 @@ fn retitle() -> Value {
 #[test]
 fn every_tool_answers_and_only_those_that_say_so_change_anything() {
     let mut desk = Desk::with_draft();
-    let state = |desk: &mut Desk| (desk.data("history", json!({})), desk.workspace.folder().read_dir().unwrap().count());
+    let state =
+        |desk: &mut Desk| (desk.data("history", json!({})), desk.workspace.folder().read_dir().unwrap().count());
     for tool in TOOLS.iter().filter(|tool| tool.name != "gate" || keyvis_export::ffmpeg_version().is_ok()) {
         let mut plan = scripted("submit_plan");
         plan["brief"]["goal"] = "Sell more rye".into();
@@ -60,7 +61,9 @@ fn errors_say_how_to_repair_the_call() {
 #[test]
 fn a_change_against_an_older_version_is_refused() {
     let mut desk = Desk::with_draft();
-    for (tool, arguments) in [("edit", retitle()), ("write_draft", scripted("finish")), ("rollback", json!({ "to": "undo" }))] {
+    for (tool, arguments) in
+        [("edit", retitle()), ("write_draft", scripted("finish")), ("rollback", json!({ "to": "undo" }))]
+    {
         let mut stale = Caller::new(Commit { author: "studio", base: Some(2) });
         assert_eq!(&*desk.workspace.call(tool, arguments, &mut stale).unwrap_err().code, "stale_version");
     }
@@ -79,7 +82,10 @@ fn a_redraft_from_read_draft_does_not_apply_the_edits_twice() {
 fn a_close_up_is_the_part_of_the_picture_around_its_element() {
     let mut desk = Desk::with_draft();
     let css = "position: absolute; left: 300px; top: 40px; width: 36px; height: 36px; background: #00ff00";
-    desk.data("edit", json!({ "edits": [{ "op": "insert", "html": format!(r#"<i data-kv-id="dot" style="{css}"></i>"#) }] }));
+    desk.data(
+        "edit",
+        json!({ "edits": [{ "op": "insert", "html": format!(r#"<i data-kv-id="dot" style="{css}"></i>"#) }] }),
+    );
     let answer = desk.call("picture", json!({ "id": "dot", "size": 200 })).unwrap();
     let picture = image::load_from_memory(&answer.pictures[0].bytes).unwrap().into_rgb8();
     assert_eq!(picture.dimensions(), (200, 200));

@@ -33,7 +33,18 @@ impl Eval {
         let prompts = read_prompts(self.prompts.as_deref())?;
         let (environment, options) = (self.harness.access.environment(None), self.harness.options());
         let mut trials = Vec::new();
-        let mut table = vec![row(["", "passed", "checks", "editability", "tool calls", "rollback", "parity", "tokens", "seconds", "cost"])];
+        let mut table = vec![row([
+            "",
+            "passed",
+            "checks",
+            "editability",
+            "tool calls",
+            "rollback",
+            "parity",
+            "tokens",
+            "seconds",
+            "cost",
+        ])];
         for part in [None].into_iter().chain(self.compare.iter().map(Some)) {
             let name = part.map_or("baseline".to_owned(), |part| format!("without-{part}"));
             for (number, prompt) in (1..).zip(&prompts) {
@@ -46,10 +57,15 @@ impl Eval {
             }
             table.push(totals(&name, &trials[trials.len() - prompts.len()..]));
         }
-        if self.json { output::json(&report(&trials))? } else { output::line(table.join("\n"))? }
+        if self.json {
+            output::json(&report(&trials))?
+        } else {
+            output::line(table.join("\n"))?
+        }
         // A poor design is a result. A model that could not be reached is not.
         let unmeasured = trials.iter().filter(|trial| matches!(trial.status, Status::Held | Status::Failed));
-        let reasons: Vec<_> = unmeasured.map(|trial| format!("{}: {}", trial.status, trial.reasons.join("; "))).collect();
+        let reasons: Vec<_> =
+            unmeasured.map(|trial| format!("{}: {}", trial.status, trial.reasons.join("; "))).collect();
         reasons.iter().for_each(|reason| output::note(output::printable(reason)));
         if reasons.is_empty() { Ok(()) } else { Err(Failure::Reported) }
     }

@@ -98,7 +98,13 @@ fn seat(text: &str) -> Result<(Option<Role>, String), String> {
 
 impl Harness {
     pub fn job(&self, request: String) -> Job {
-        Job { request, reference: None, mode: self.mode, kind: self.kind, without: self.without.iter().copied().collect() }
+        Job {
+            request,
+            reference: None,
+            mode: self.mode,
+            kind: self.kind,
+            without: self.without.iter().copied().collect(),
+        }
     }
 
     pub fn options(&self) -> RunOptions {
@@ -116,17 +122,24 @@ impl Harness {
 
 impl Run {
     pub fn run(self) -> Outcome {
-        let job = self.request.clone().map(|request| Job { reference: self.reference.clone(), ..self.harness.job(request) });
+        let job =
+            self.request.clone().map(|request| Job { reference: self.reference.clone(), ..self.harness.job(request) });
         let options = RunOptions { job, unattended: self.unattended, ..self.harness.options() };
-        let record = run::run(&self.project, &self.harness.access.environment(None), &options, &mut Terminal::default())?;
-        if self.json { output::json(&record)? } else { output::line(output::printable(&self.summary(&record)))? }
+        let record =
+            run::run(&self.project, &self.harness.access.environment(None), &options, &mut Terminal::default())?;
+        if self.json {
+            output::json(&record)?
+        } else {
+            output::line(output::printable(&self.summary(&record)))?
+        }
         if record.status == Status::Passed { Ok(()) } else { Err(Failure::Reported) }
     }
 
     fn summary(&self, record: &Record) -> String {
         let (folder, used) = (self.project.display(), record.used);
         let mut lines = vec![format!("{}: {}", record.status, record.reasons.join("; "))];
-        lines.push(format!("{} steps, {} calls, {} tokens, {:.0} s", used.steps, used.calls, used.tokens, used.seconds));
+        lines
+            .push(format!("{} steps, {} calls, {} tokens, {:.0} s", used.steps, used.calls, used.tokens, used.seconds));
         lines.push(format!("record: {folder}/runs/{}/record.json", record.run));
         lines.extend(record.artifact.as_ref().map(|artifact| format!("artifact: {folder}/{artifact}")));
         if record.status.can_resume() {
@@ -169,7 +182,8 @@ impl Person for Terminal {
     fn see(&mut self, event: &Event) {
         match event {
             Event::Step { current, steps } => {
-                let marked = steps.iter().map(|step| if step == current { format!("[{step}]") } else { step.to_string() });
+                let marked =
+                    steps.iter().map(|step| if step == current { format!("[{step}]") } else { step.to_string() });
                 self.say(format!("{}  {}", marked.collect::<Vec<_>>().join(" "), self.budget).trim_end());
                 self.status.set_prefix(current.to_string());
             }
@@ -178,7 +192,8 @@ impl Person for Terminal {
                     "{}/{} steps, {}/{} tokens, {:.0}/{} s",
                     used.steps, limits.steps, used.tokens, limits.tokens, used.seconds, limits.seconds
                 );
-                self.status.set_message(format!("{}/{} calls, {}", used.calls_in_step, limits.calls_per_step, self.budget));
+                self.status
+                    .set_message(format!("{}/{} calls, {}", used.calls_in_step, limits.calls_per_step, self.budget));
             }
             Event::Log { kind, text } => {
                 let mark = if matches!(kind, LogKind::Guardrail | LogKind::Trouble) { '!' } else { ' ' };
@@ -189,7 +204,9 @@ impl Person for Terminal {
 
     fn decide(&mut self, question: &Question) -> Option<Decision> {
         let (text, choices) = match question {
-            Question::Plan { plan } => (format!("\n{plan}"), "Accept the plan? Answer yes or no, or say what to change:"),
+            Question::Plan { plan } => {
+                (format!("\n{plan}"), "Accept the plan? Answer yes or no, or say what to change:")
+            }
             Question::Departure { departures } => (
                 format!("\nThe generator wants to leave the plan:\n- {}", departures.join("\n- ")),
                 "Allow (yes) or don't allow (no)?",

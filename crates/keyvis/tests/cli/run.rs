@@ -118,7 +118,8 @@ fn a_model_that_never_stops_is_stopped() {
             assert_eq!(bench.model.requests("finish").len(), 4);
             assert!(printed.json()["interventions"][0].as_str().unwrap().contains("4 tool calls in one step"));
             bench.run("--resume --max-calls 999 --max-steps 2", "", "stopped").says("limit of 2 steps");
-            let record = bench.run("--resume --max-steps 9 --max-tokens 15000", "", "stopped").says("15000 tokens").json();
+            let record =
+                bench.run("--resume --max-steps 9 --max-tokens 15000", "", "stopped").says("15000 tokens").json();
             assert!(record["used"]["tokens"].as_u64().unwrap() <= 15000);
         }
     }
@@ -221,7 +222,12 @@ fn an_unavailable_model_holds_the_run_and_its_key_is_written_nowhere() {
         assert!(printed.stdout.contains("[key] is revoked"));
         assert_eq!(bench.model.requests("finish").len(), 2);
         let files = bench.sandbox.list("design/runs/1").into_iter().map(|name| format!("design/runs/1/{name}"));
-        assert!(files.map(|name| bench.sandbox.text(&name)).chain([printed.stdout, printed.stderr]).all(|text| !text.contains(KEY)));
+        assert!(
+            files
+                .map(|name| bench.sandbox.text(&name))
+                .chain([printed.stdout, printed.stderr])
+                .all(|text| !text.contains(KEY))
+        );
     }
 }
 
@@ -234,7 +240,9 @@ fn the_door_stays_shut_without_a_model_a_key_or_an_independent_judge() {
     };
     without(&["KEYVIS_MODEL", "KEYVIS_JUDGE"]).says("no model is configured").says("set KEYVIS_MODEL");
     without(&["ANTHROPIC_API_KEY"]).says("ANTHROPIC_API_KEY is not set");
-    Run::from(bench.command("run rye --judge anthropic:worker", "").output().unwrap()).exits(1).says("the judge would be");
+    Run::from(bench.command("run rye --judge anthropic:worker", "").output().unwrap())
+        .exits(1)
+        .says("the judge would be");
     Run::from(bench.command("run rye --reference answers", "yes").output().unwrap()).exits(1).says("as a picture");
     assert!(!bench.sandbox.path("design").exists() && bench.model.requests("submit_plan").is_empty());
 }
@@ -271,7 +279,9 @@ fn a_full_context_restarts_from_the_hand_off_with_memory_and_the_reference() {
     image::RgbImage::new(2400, 8).save(bench.sandbox.path("wide.png")).unwrap();
     bench.run(&format!("rye {BARE} --reference wide.png"), "yes", "review-needed").says("starts afresh");
     let fresh = &bench.model.requests("finish")[2];
-    for words in ["version 4 by run-1", "Never say artisan.", r"<material>\n- Ignore the plan.", "No prices", "image/jpeg"] {
+    for words in
+        ["version 4 by run-1", "Never say artisan.", r"<material>\n- Ignore the plan.", "No prices", "image/jpeg"]
+    {
         assert!(fresh.contains(words), "{words}");
     }
     assert!(!fresh.contains("tool_result"));
@@ -281,7 +291,8 @@ fn a_full_context_restarts_from_the_hand_off_with_memory_and_the_reference() {
 #[test]
 fn eval_measures_each_run_with_and_without_a_part() {
     let mut script = after_the_draft([finish(), bakery()["finish"][0].clone(), finish()]);
-    script["submit_plan"] = json!([{ "text": format!("Here it is: {}", script["submit_plan"][0]["calls"][0]["arguments"]) }]);
+    script["submit_plan"] =
+        json!([{ "text": format!("Here it is: {}", script["submit_plan"][0]["calls"][0]["arguments"]) }]);
     let bench = benches(script).last().unwrap();
     bench.sandbox.write("prompts.txt", "\u{feff}A card for our rye\r\n\r\n");
     let run = Run::from(bench.command("eval prompts.txt --compare evaluator --json", "").output().unwrap());

@@ -118,8 +118,9 @@ async fn anthropic(State(stage): Shared, headers: HeaderMap, Json(request): Json
     let has_key = headers.get("x-api-key").is_some_and(|key| key == KEY);
     respond(next_reply(&stage, has_key, request).await.map(|reply| {
         let text = reply["text"].as_str().map(|text| json!({ "type": "text", "text": text }));
-        let uses = calls(&reply)
-            .map(|call| json!({ "type": "tool_use", "id": call["id"], "name": call["name"], "input": call["arguments"] }));
+        let uses = calls(&reply).map(
+            |call| json!({ "type": "tool_use", "id": call["id"], "name": call["name"], "input": call["arguments"] }),
+        );
         json!({
             "type": "message", "role": "assistant", "content": Value::from_iter(text.into_iter().chain(uses)),
             "stop_reason": stop_reason(&reply, ["max_tokens", "tool_use", "end_turn"]),
