@@ -2,9 +2,44 @@
 
 use std::collections::BTreeMap;
 
-use keyvis_scene::{Diagnostic, Edit, Rect, Severity, Span};
+use keyvis_scene::{Diagnostic, Edit, ElementIndex, Rect, Severity, Span};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+
+/// What a rule saw, before the rule data gives it a severity.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Fault {
+    /// Absent for the design as a whole.
+    pub element: Option<ElementIndex>,
+    /// A slight case, or one that may well be meant.
+    pub mild: bool,
+    pub message: String,
+    pub hint: String,
+    /// Absent: the element's own.
+    pub position: Option<Span>,
+    /// Absent: the element's own.
+    pub area: Option<Rect>,
+    pub time: Option<f32>,
+    pub fix: Option<Edit>,
+}
+
+impl Fault {
+    pub fn new(element: impl Into<Option<ElementIndex>>, message: impl Into<String>, hint: impl Into<String>) -> Self {
+        Self { element: element.into(), message: message.into(), hint: hint.into(), ..Self::default() }
+    }
+
+    pub fn mild_if(self, mild: bool) -> Self {
+        Self { mild: self.mild || mild, ..self }
+    }
+
+    pub fn over(self, area: Rect) -> Self {
+        Self { area: Some(area), ..self }
+    }
+
+    pub fn fixed_by(self, fix: impl Into<Option<Edit>>) -> Self {
+        Self { fix: fix.into(), ..self }
+    }
+}
 
 /// One breach of one rule.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, JsonSchema)]
