@@ -3,6 +3,7 @@
 pub mod check;
 pub mod compare;
 pub mod gate;
+pub mod golden;
 mod parity;
 pub mod protocol;
 

@@ -66,7 +66,8 @@ impl Lens<'_> {
         });
         let canvas = self.still.size.rect();
         let reach = leaf.bounds.intersect(&canvas.inflate(canvas.width.min(canvas.height) / 2.0));
-        let patch = self.draw(&[Group { transform: leaf.transform, ..Group::of(vec![plain.clone()]) }.into()], reach)?;
+        let patch =
+            self.draw(&[Group { transform: leaf.transform, ..Group::of(vec![plain.clone()]) }.into()], reach)?;
         let mut dots = patch.dots_of(colour);
         let area = Rect::around(dots.iter().map(|dot| self.place(dot))).inflate(1.0 / self.scale);
         if dots.len() > MOST_DOTS {

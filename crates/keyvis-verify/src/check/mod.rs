@@ -40,6 +40,7 @@ pub fn check(timeline: Arc<dyn Timeline>, options: &CheckOptions) -> Result<Repo
     let mut findings = found.concat();
     findings.sort_by_key(|finding| (Reverse(finding.severity), finding.position.clone()));
     let mut seen = HashSet::new();
-    findings.retain(|found| seen.insert((found.rule.clone(), found.id.clone().unwrap_or_else(|| found.message.clone()))));
+    findings
+        .retain(|found| seen.insert((found.rule.clone(), found.id.clone().unwrap_or_else(|| found.message.clone()))));
     Ok(Report { findings })
 }

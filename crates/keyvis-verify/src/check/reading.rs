@@ -64,14 +64,19 @@ struct Draft<'a> {
 }
 
 /// Reads the text of each `wanted` element in a frozen scene, drawn at `scale`.
-pub fn read(still: &Scene, scale: f32, wanted: impl Fn(ElementIndex) -> bool + Sync) -> Result<Vec<Reading>, Diagnostic> {
+pub fn read(
+    still: &Scene,
+    scale: f32,
+    wanted: impl Fn(ElementIndex) -> bool + Sync,
+) -> Result<Vec<Reading>, Diagnostic> {
     let (lens, leaves) = (Lens { still, scale }, stage::leaves(still));
     let drafts = leaves.par_iter().enumerate().filter_map(|(index, leaf)| {
         Draft::new(lens, &leaves[index..], leaf.element.filter(|&element| wanted(element))?).transpose()
     });
     let drafts: Vec<Draft> = drafts.collect::<Result<_, _>>()?;
     // Text can stand on other text, so the two kinds are lifted off the picture in turn.
-    let (mut below, mut above): (Vec<_>, Vec<_>) = drafts.into_iter().partition(|draft| draft.reading.under_text.touched);
+    let (mut below, mut above): (Vec<_>, Vec<_>) =
+        drafts.into_iter().partition(|draft| draft.reading.under_text.touched);
     measure_contrast(lens, &mut above)?;
     measure_contrast(lens, &mut below)?;
     Ok(above.into_iter().chain(below).map(|draft| draft.reading).collect())
@@ -131,7 +136,9 @@ impl Reading {
             stated_size,
             bold: run.is_some_and(|run| still.fonts[run.font].weight >= 700 || still.fonts[run.font].synthetic_bold),
             softened: leaf.path.iter().any(|group| !group.mask.is_empty() || group.filters.iter().any(is_soft)),
-            plain: text.fill.as_ref().and_then(solid).is_some() && leaf.opacity == 1.0 && leaf.path.iter().all(is_plain),
+            plain: text.fill.as_ref().and_then(solid).is_some()
+                && leaf.opacity == 1.0
+                && leaf.path.iter().all(is_plain),
             ..Self::default()
         }
     }
@@ -163,7 +170,9 @@ fn can_hide(lid: &Leaf, text: &Leaf) -> bool {
 fn as_lid(lid: &Leaf, text: &Leaf) -> Option<Node> {
     let glass = frost_depth(lid, text).and_then(|depth| Some((depth, lid.path[depth].backdrop.as_ref()?.area)));
     can_hide(lid, text).then(|| match glass {
-        Some((depth, area)) => alone(Node::Shape(Shape::filled(area, Rgba::BLACK)), &lid.path[..=depth], shared_depth(lid, text)),
+        Some((depth, area)) => {
+            alone(Node::Shape(Shape::filled(area, Rgba::BLACK)), &lid.path[..=depth], shared_depth(lid, text))
+        }
         None => alone(lid.node.clone(), &lid.path, shared_depth(lid, text)),
     })
 }
@@ -182,7 +191,8 @@ fn measure_contrast(lens: Lens, drafts: &mut [Draft]) -> Result<(), Diagnostic> 
         lift(&mut root, &lens.still.root, &lifted);
         lens.draw(&[matte, root.into()], area)
     };
-    let (with, without) = (picture(HashSet::new())?, picture(drafts.iter().map(|draft| ptr::from_ref(draft.text)).collect())?);
+    let (with, without) =
+        (picture(HashSet::new())?, picture(drafts.iter().map(|draft| ptr::from_ref(draft.text)).collect())?);
     drafts.par_iter_mut().for_each(|Draft { reading, text, open }| {
         let sampled = open.iter().step_by(open.len() / 200 + 1);
         let mut contrasts: Vec<_> = sampled.map(|dot| Contrast::at(dot, with.at(dot), without.at(dot), text)).collect();
@@ -211,10 +221,12 @@ impl Contrast {
             let (drawn, behind) = (f32::from(drawn[channel]), f32::from(behind[channel]));
             (behind + (drawn - behind) / dot.coverage).round() as u8
         };
-        let (ink, ground) = (Rgba::new(full(0), full(1), full(2), 255), Rgba::new(behind[0], behind[1], behind[2], 255));
+        let (ink, ground) =
+            (Rgba::new(full(0), full(1), full(2), 255), Rgba::new(behind[0], behind[1], behind[2], 255));
         // An outline or a shadow sets the letters off too. A blurred shadow is half as dense at a letter's edge.
         let outline = text.stroke.iter().filter_map(|stroke| solid(&stroke.paint));
-        let shadows = text.shadows.iter().map(|shadow| shadow.color.rgba.fade(if shadow.sigma > 0.5 { 0.5 } else { 1.0 }));
+        let shadows =
+            text.shadows.iter().map(|shadow| shadow.color.rgba.fade(if shadow.sigma > 0.5 { 0.5 } else { 1.0 }));
         let halos = outline.chain(shadows).map(|halo| ground.mix(halo.with_alpha(255), f32::from(halo.a) / 255.0));
         Self { ratio: halos.map(|halo| ink.contrast(halo)).fold(ink.contrast(ground), f32::max), ink, ground }
     }

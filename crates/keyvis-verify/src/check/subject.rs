@@ -3,7 +3,9 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use keyvis_scene::{Brief, Diagnostic, Edit, Element, ElementIndex, Moment, Scene, Severity, Timeline, Track, TrackOrigin};
+use keyvis_scene::{
+    Brief, Diagnostic, Edit, Element, ElementIndex, Moment, Scene, Severity, Timeline, Track, TrackOrigin,
+};
 use rayon::prelude::*;
 
 use super::reading::{Reading, read};
@@ -32,7 +34,12 @@ pub struct Subject<'a> {
 }
 
 impl<'a> Subject<'a> {
-    pub fn new(timeline: Arc<dyn Timeline>, scene: &'a Scene, still: &'a Scene, brief: Option<&Brief>) -> Result<Self, Diagnostic> {
+    pub fn new(
+        timeline: Arc<dyn Timeline>,
+        scene: &'a Scene,
+        still: &'a Scene,
+        brief: Option<&Brief>,
+    ) -> Result<Self, Diagnostic> {
         let source = &scene.source;
         let stated = brief.unwrap_or(&source.brief).clone();
         let brief = brief.cloned().unwrap_or_else(|| source.edited_brief()).resolved(&source.stances)?;
@@ -55,7 +62,9 @@ impl<'a> Subject<'a> {
         let scene = self.timeline.scene_at(moment);
         let places: HashMap<_, _> = self.scene.elements.iter().map(|element| &element.id).zip(0..).collect();
         let settled = |index: ElementIndex| places.get(&scene.elements[index].id).copied();
-        let wanted = |index| settled(index).is_some_and(|index| !self.has_role(index, &["decoration"]) && self.rests(index, moment));
+        let wanted = |index| {
+            settled(index).is_some_and(|index| !self.has_role(index, &["decoration"]) && self.rests(index, moment))
+        };
         let readings = read(&stage::freeze(&scene, moment), scale, wanted)?;
         let placed = readings.into_iter().filter(|reading| reading.words.contains(char::is_alphanumeric));
         let placed = placed.filter_map(|mut reading| {
@@ -108,12 +117,15 @@ impl<'a> Subject<'a> {
             let own = elements[index].text.as_deref().unwrap_or_default();
             elements[index].named || !holder.is_some_and(|words| words.contains(own))
         };
-        (0..elements.len()).filter(speaks_for_itself).filter_map(|index| Some((index, elements[index].text.as_deref()?)))
+        (0..elements.len())
+            .filter(speaks_for_itself)
+            .filter_map(|index| Some((index, elements[index].text.as_deref()?)))
     }
 
     /// The element that a person would name for `element`: a span's heading, say, but not its whole card.
     pub fn spokesman(&self, element: ElementIndex) -> ElementIndex {
-        const WHOLES: [&str; 9] = ["headline", "subtitle", "eyebrow", "cta", "price", "metric", "label", "logo", "icon"];
+        const WHOLES: [&str; 9] =
+            ["headline", "subtitle", "eyebrow", "cta", "price", "metric", "label", "logo", "icon"];
         let is_whole = |holder: &Element| holder.text.is_some() || holder.tag == "svg" || is_one_of(holder, &WHOLES);
         let is_pseudo = self.scene.elements[element].tag.starts_with("::");
         let own = self.scene.elements[element].parent.filter(|_| is_pseudo).unwrap_or(element);

@@ -21,9 +21,9 @@ pub struct Ban {
 
 impl Check for Ban {
     fn faults(&self, subject: &Subject) -> Faults {
-        let phrases = subject.passages().filter_map(|(element, text)| {
-            Some((Some(element), format!("\"{}\"", find_phrase(text, &self.phrases)?)))
-        });
+        let phrases = subject
+            .passages()
+            .filter_map(|(element, text)| Some((Some(element), format!("\"{}\"", find_phrase(text, &self.phrases)?))));
         let is_banned = |colour: Rgba| self.colours.iter().any(|&banned| distance(banned, colour) <= SAME_COLOUR);
         let colours = painted(subject).into_iter().filter(|(_, colour)| is_banned(*colour));
         let colours = colours.map(|(element, colour)| (element, format!("the colour {colour}")));

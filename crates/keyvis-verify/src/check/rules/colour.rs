@@ -48,7 +48,8 @@ impl Check for StockIndigo {
         }
         let fault = |(element, colour): (_, Rgba)| {
             let message = format!("{colour} is the stock indigo of generated pages");
-            let fault = Fault::new(element, message, "choose an accent from the subject, or state this one in the brief");
+            let fault =
+                Fault::new(element, message, "choose an accent from the subject, or state this one in the brief");
             fault.fixed_by(retone(subject, colour, &palette))
         };
         Ok(painted(subject).into_iter().filter(|(_, colour)| is_stock(*colour)).map(fault).collect())

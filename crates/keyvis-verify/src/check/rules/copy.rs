@@ -36,12 +36,14 @@ impl Check for Placeholders {
     fn faults(&self, subject: &Subject) -> Faults {
         let labels: Vec<_> = self.labels.iter().map(|label| spaced(label)).collect();
         let fault = |(element, text): (ElementIndex, &str)| {
-            let is_code = subject.lineage(element).any(|index| matches!(&*subject.scene.elements[index].tag, "code" | "pre"));
+            let is_code =
+                subject.lineage(element).any(|index| matches!(&*subject.scene.elements[index].tag, "code" | "pre"));
             let is_certain = find_phrase(text, &self.phrases).is_some();
             let is_likely = labels.contains(&spaced(text)) || (!is_code && self.has_slot(text));
             let hint = "write the real words, particular to this product and audience";
             let fault = Fault::new(element, format!("{} is placeholder text", quoted(text)), hint);
-            (is_certain || is_likely).then(|| fault.mild_if(!is_certain && !subject.has_role(element, &self.label_roles)))
+            (is_certain || is_likely)
+                .then(|| fault.mild_if(!is_certain && !subject.has_role(element, &self.label_roles)))
         };
         Ok(subject.passages().filter_map(fault).collect())
     }
@@ -49,7 +51,8 @@ impl Check for Placeholders {
 
 impl Placeholders {
     fn has_slot(&self, text: &str) -> bool {
-        let between = |open, close| text.split(open).skip(1).filter_map(move |rest: &str| Some(rest.split_once(close)?.0));
+        let between =
+            |open, close| text.split(open).skip(1).filter_map(move |rest: &str| Some(rest.split_once(close)?.0));
         text.starts_with("TODO:")
             || between("{{", "}}").next().is_some()
             || between("[", "]").any(|slot| find_phrase(slot, &self.slot_words).is_some())
@@ -66,11 +69,15 @@ pub struct EmojiIcons {
 impl Check for EmojiIcons {
     fn faults(&self, subject: &Subject) -> Faults {
         let is_generated = |index: &ElementIndex| subject.scene.elements[*index].tag.starts_with("::");
-        let generated = subject.shown().filter_map(|leaf| Some((leaf.element.filter(is_generated)?, stage::words(leaf.text()?))));
+        let generated =
+            subject.shown().filter_map(|leaf| Some((leaf.element.filter(is_generated)?, stage::words(leaf.text()?))));
         let passages = subject.passages().map(|(element, text)| (element, text.to_owned())).chain(generated);
-        let is_icon = |text: &str| starts_with_emoji(text) && spaced(text).split_whitespace().count() <= self.max_label_words;
+        let is_icon =
+            |text: &str| starts_with_emoji(text) && spaced(text).split_whitespace().count() <= self.max_label_words;
         let hint = "use an inline SVG or data-kv-icon, which take the palette and look the same everywhere";
-        let fault = |(element, text): (_, String)| Fault::new(element, format!("{} uses an emoji as an icon", quoted(&text)), hint);
+        let fault = |(element, text): (_, String)| {
+            Fault::new(element, format!("{} uses an emoji as an icon", quoted(&text)), hint)
+        };
         Ok(passages.filter(|(_, text)| is_icon(text)).map(fault).collect())
     }
 }
@@ -113,7 +120,11 @@ impl Check for InventedMetrics {
             };
             let figure = words[(0..words.len()).find(is_invented)?];
             let message = format!("the brief does not give the figure {figure} in {}", quoted(text));
-            Some(Fault::new(element, message, "put it in the brief's constraints if it is real, and otherwise leave it out"))
+            Some(Fault::new(
+                element,
+                message,
+                "put it in the brief's constraints if it is real, and otherwise leave it out",
+            ))
         };
         Ok(subject.passages().filter_map(fault).collect())
     }

@@ -46,12 +46,16 @@ impl Check for Flashing {
                 red.see(redness, frame, RED_CHANGE, f32::INFINITY);
                 light.since(frame, rate).max(red.since(frame, rate)) > 2 * self.max_flashes
             };
-            let flashing: Vec<_> = cells.iter_mut().zip(&player.rgba(Moment::At(time))?.picture.pixels).map(watch).collect();
+            let flashing: Vec<_> =
+                cells.iter_mut().zip(&player.rgba(Moment::At(time))?.picture.pixels).map(watch).collect();
             if let Some(cells) = self.hazard(&flashing, columns) {
                 let area = Rect::new(cells.x / scale, cells.y / scale, cells.width / scale, cells.height / scale);
                 let message = format!("a large area flashes more than {} times in a second", self.max_flashes);
                 let hint = "slow it down, make it smaller, or lower its contrast; flashing can cause seizures";
-                return Ok(vec![Fault { time: Some(time.round()), ..Fault::new(culprit(subject, area), message, hint).over(area) }]);
+                return Ok(vec![Fault {
+                    time: Some(time.round()),
+                    ..Fault::new(culprit(subject, area), message, hint).over(area)
+                }]);
             }
         }
         Ok(Vec::new())

@@ -29,7 +29,8 @@ impl Check for TextContrast {
             let needed = if is_large { self.large } else { self.normal };
             let Contrast { ratio, ink, ground } = reading.contrast.filter(|found| found.ratio < needed.mild)?;
             let (words, shown) = (quoted(&reading.words), (ratio * 10.0).floor() / 10.0);
-            let message = format!("{words} has a contrast of {shown:.1}:1, {ink} on {ground}, and needs {}:1", needed.mild);
+            let message =
+                format!("{words} has a contrast of {shown:.1}:1, {ink} on {ground}, and needs {}:1", needed.mild);
             let cure = readable_on(ground, ink, needed.mild);
             let is_svg = subject.lineage(reading.element).any(|index| subject.scene.elements[index].tag == "svg");
             let css = format!("{}: {cure}", if is_svg { "fill" } else { "color" });
@@ -61,7 +62,8 @@ impl Check for NotCovered {
     fn faults(&self, subject: &Subject) -> Faults {
         Ok(over_time(subject, 2, |reading| {
             let covers = [(reading.under_shapes, self.by_shapes), (reading.under_text, self.by_text)];
-            let (Cover { share, by, .. }, limit) = covers.into_iter().find(|(cover, limit)| cover.share >= limit.mild)?;
+            let (Cover { share, by, .. }, limit) =
+                covers.into_iter().find(|(cover, limit)| cover.share >= limit.mild)?;
             let lid = by.map_or("something", |index| subject.name(index));
             let message = format!("{lid} covers {} of {}", percent(share), quoted(&reading.words));
             let fault = Fault::new(reading.element, message, "move them apart, or put the words in front");
@@ -76,7 +78,11 @@ fn over_time(subject: &Subject, lasting: usize, judge: impl Fn(&Reading) -> Opti
         let mut worst = BTreeMap::<ElementIndex, Option<Fault>>::new();
         for reading in readings {
             let (slot, fault) = (worst.entry(reading.element).or_default(), judge(reading));
-            *slot = slot.take().into_iter().chain(fault.map(|fault| fault.over(reading.area))).min_by_key(|fault| fault.mild);
+            *slot = slot
+                .take()
+                .into_iter()
+                .chain(fault.map(|fault| fault.over(reading.area)))
+                .min_by_key(|fault| fault.mild);
         }
         worst
     };
@@ -84,7 +90,11 @@ fn over_time(subject: &Subject, lasting: usize, judge: impl Fn(&Reading) -> Opti
     let mut histories: BTreeMap<_, Vec<Option<Fault>>> = settled.keys().map(|&element| (element, Vec::new())).collect();
     for (time, readings) in &subject.later {
         for (element, fault) in worst_by_element(readings) {
-            histories.entry(element).or_default().push(fault.map(|fault| Fault { time: Some(*time), fix: None, ..fault }));
+            histories.entry(element).or_default().push(fault.map(|fault| Fault {
+                time: Some(*time),
+                fix: None,
+                ..fault
+            }));
         }
     }
     let verdict = |(element, history): (ElementIndex, Vec<Option<Fault>>)| {
@@ -114,14 +124,17 @@ impl Check for NotClipped {
         let fault = |reading: &Reading| {
             let (element, words) = (&subject.scene.elements[reading.element], quoted(&reading.words));
             if reading.clipped < self.lost.mild {
-                let is_shortened = reading.words.ends_with('…') && element.text.as_ref().is_some_and(|text| !text.contains('…'));
-                return is_shortened.then(|| Fault::new(reading.element, format!("{words} is cut short"), HINT).mild_if(true));
+                let is_shortened =
+                    reading.words.ends_with('…') && element.text.as_ref().is_some_and(|text| !text.contains('…'));
+                return is_shortened
+                    .then(|| Fault::new(reading.element, format!("{words} is cut short"), HINT).mild_if(true));
             }
             // Unmarked words that do not show at all are usually another slide, or for screen readers.
             let is_stowed = reading.clipped > 0.99 && !element.named;
             let is_pinhole = subject.lineage(reading.element).any(|index| is_pinhole(&subject.scene.elements[index]));
             let message = format!("{} of {words} is cut off", percent(reading.clipped));
-            let mild = reading.clipped < self.lost.severe || is_stowed || may_be_cropped(subject, reading, reading.clipped);
+            let mild =
+                reading.clipped < self.lost.severe || is_stowed || may_be_cropped(subject, reading, reading.clipped);
             (!is_pinhole).then(|| Fault::new(reading.element, message, HINT).mild_if(mild))
         };
         let readings = subject.settled.iter().filter(|reading| !scrolls(subject, reading.element));
@@ -153,12 +166,14 @@ impl Check for InsideCanvas {
         let text_fault = |reading: &Reading| {
             let message = format!("{} of {} is outside the canvas", percent(reading.outside), quoted(&reading.words));
             let is_stowed = reading.outside > 0.99 && !scene.elements[subject.spokesman(reading.element)].named;
-            let mild = reading.outside < self.lost.severe || is_stowed || may_be_cropped(subject, reading, reading.outside);
+            let mild =
+                reading.outside < self.lost.severe || is_stowed || may_be_cropped(subject, reading, reading.outside);
             Fault::new(reading.element, message, &hint).over(reading.area).mild_if(mild)
         };
         let box_fault = |(index, element): (ElementIndex, &Element)| {
             let inside = element.bounds.intersect(&canvas);
-            let lost = 1.0 - inside.width.max(0.0) * inside.height.max(0.0) / (element.bounds.width * element.bounds.height);
+            let lost =
+                1.0 - inside.width.max(0.0) * inside.height.max(0.0) / (element.bounds.width * element.bounds.height);
             let message = format!("{} of its box is outside the canvas", percent(lost));
             (is_one_of(element, &self.roles) && !element.bounds.is_empty() && lost >= self.lost.severe)
                 .then(|| Fault::new(index, message, &hint).over(element.bounds).mild_if(lost < 0.99))
@@ -170,7 +185,12 @@ impl Check for InsideCanvas {
         let (below, mut faults): (Vec<_>, Vec<_>) = faults.partition(|fault| fault.area.is_some_and(is_below_fold));
         faults.extend(below.first().map(|first| {
             let message = format!("from here on the page is below the canvas: it is {page_end:.0} px long");
-            Fault { message, hint: "make the canvas taller, if all of it should show".to_owned(), mild: true, ..first.clone() }
+            Fault {
+                message,
+                hint: "make the canvas taller, if all of it should show".to_owned(),
+                mild: true,
+                ..first.clone()
+            }
         }));
         Ok(faults)
     }
@@ -216,7 +236,8 @@ fn may_be_cropped(subject: &Subject, reading: &Reading, lost: f32) -> bool {
 fn scrolls(subject: &Subject, element: ElementIndex) -> bool {
     let mut tracks = subject.lineage(element).flat_map(|index| tracks_of(&subject.scene.elements[index]));
     tracks.any(|track| {
-        let runs_on = track.timing.iterations.is_none() && track.timing.direction == PlayDirection::Normal && !returns(track);
+        let runs_on =
+            track.timing.iterations.is_none() && track.timing.direction == PlayDirection::Normal && !returns(track);
         runs_on && matches!(track.property, Property::Translate | Property::Transform)
     })
 }

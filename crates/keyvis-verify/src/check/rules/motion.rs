@@ -1,8 +1,8 @@
 //! Whether the tracks are sound, short enough and calm enough.
 
 use keyvis_scene::{
-    Diagnostic, Easing, Edit, Element, ElementIndex, KeyProperty, Keyframe, Level, Moment, Motion, PlayDirection, Timing, Point, Pose, Property,
-    Track, TrackOrigin, Transform, TransformStep,
+    Diagnostic, Easing, Edit, Element, ElementIndex, KeyProperty, Keyframe, Level, Moment, Motion, PlayDirection,
+    Point, Pose, Property, Timing, Track, TrackOrigin, Transform, TransformStep,
 };
 use serde::Deserialize;
 
@@ -46,7 +46,8 @@ impl Check for Budget {
             }
             let video = subject.scene.duration;
             let message = format!("{} ends at {end:.0} ms, after the video's {video:.0} ms", name(track));
-            (end > video + 1.0).then(|| Fault::new(index, message, "start it earlier, or raise kv:duration").mild_if(true))
+            (end > video + 1.0)
+                .then(|| Fault::new(index, message, "start it earlier, or raise kv:duration").mild_if(true))
         };
         Ok(subject.tracks().filter(|(_, track)| !is_camera(track)).filter_map(fault).collect())
     }
@@ -71,7 +72,9 @@ fn shorten(subject: &Subject, element: ElementIndex, track: &Track, duration: f3
     let is_alone = tracks_of(&subject.scene.elements[element]).iter().all(|other| other.origin == track.origin);
     let id = subject.editable_id(element).filter(|_| is_alone)?;
     match track.origin {
-        TrackOrigin::Preset(_) | TrackOrigin::Exit(_) => Some(Edit::SetAnim { id, preset: None, delay: None, duration: Some(duration) }),
+        TrackOrigin::Preset(_) | TrackOrigin::Exit(_) => {
+            Some(Edit::SetAnim { id, preset: None, delay: None, duration: Some(duration) })
+        }
         TrackOrigin::Keyframes(_) => Some(Edit::SetStyle { id, css: format!("animation-duration: {duration}ms") }),
         TrackOrigin::Edit => None,
     }
@@ -84,7 +87,11 @@ pub struct KeyframesExist {}
 impl Check for KeyframesExist {
     fn faults(&self, subject: &Subject) -> Faults {
         let fault = |warning: &Diagnostic| {
-            let element = subject.scene.elements.iter().position(|element| element.span.is_some() && element.span == warning.span);
+            let element = subject
+                .scene
+                .elements
+                .iter()
+                .position(|element| element.span.is_some() && element.span == warning.span);
             Fault { position: warning.span.clone(), ..Fault::new(element, &warning.message, &warning.hint) }
         };
         let is_missing = |warning: &&Diagnostic| matches!(&*warning.code, "unknown_preset" | "unknown_keyframes");
@@ -117,16 +124,24 @@ impl Check for Intensity {
         let excess = |(index, element): (ElementIndex, &Element)| {
             let path = sample(element.motion.as_deref()?, subject.scene.duration);
             let measures = [
-                (widest(&path, |a, b| libm::hypotf(a.place.x - b.place.x, a.place.y - b.place.y)), allowed.travel_px, "travels", " px"),
+                (
+                    widest(&path, |a, b| libm::hypotf(a.place.x - b.place.x, a.place.y - b.place.y)),
+                    allowed.travel_px,
+                    "travels",
+                    " px",
+                ),
                 (widest(&path, |a, b| (a.scale - b.scale).abs() * 100.0), allowed.scale * 100.0, "scales by", "%"),
                 (widest(&path, |a, b| (a.turn - b.turn).abs()), allowed.turn_degrees, "turns", "°"),
             ];
-            let ((time, amount), limit, verb, unit) = measures.into_iter().find(|((_, amount), limit, ..)| amount > limit)?;
-            let message = format!("it {verb} {amount:.0}{unit} in a second, and intensity {level} allows {limit:.0}{unit}");
+            let ((time, amount), limit, verb, unit) =
+                measures.into_iter().find(|((_, amount), limit, ..)| amount > limit)?;
+            let message =
+                format!("it {verb} {amount:.0}{unit} in a second, and intensity {level} allows {limit:.0}{unit}");
             Some(Fault { time: Some(time), ..Fault::new(index, message, hint) })
         };
         let mut faults: Vec<_> = subject.scene.elements.iter().enumerate().filter_map(excess).collect();
-        let mut loops: Vec<_> = subject.tracks().filter(|(_, track)| track.timing.iterations.is_none()).map(|(at, _)| at).collect();
+        let mut loops: Vec<_> =
+            subject.tracks().filter(|(_, track)| track.timing.iterations.is_none()).map(|(at, _)| at).collect();
         loops.dedup();
         faults.extend(loops.get(allowed.loops).map(|&index| {
             let message = format!("{} elements loop, and intensity {level} allows {}", loops.len(), allowed.loops);
@@ -151,13 +166,15 @@ struct Stand {
 
 /// One stand for each step from the start, until every track has ended or looped.
 fn sample(motion: &Motion, video: f32) -> Vec<Stand> {
-    let settles = |track: &Track| track.timing.end().unwrap_or(track.timing.delay + 2.0 * track.timing.duration.max(500.0));
+    let settles =
+        |track: &Track| track.timing.end().unwrap_or(track.timing.delay + 2.0 * track.timing.duration.max(500.0));
     let end = motion.tracks.iter().map(settles).fold(0.0, f32::max).min(video);
     let mut path: Vec<Stand> = Vec::new();
     for step in 0..=(end / STEP_MS).ceil() as u32 {
         let rest = Pose { transform: Transform::IDENTITY, opacity: 1.0, filters: Vec::new(), reveal: None };
         let transform = motion.apply(rest, Moment::At(step as f32 * STEP_MS)).transform;
-        let [_, TransformStep::Rotate(turn), _, TransformStep::Scale(x, y)] = TransformStep::decompose(transform) else {
+        let [_, TransformStep::Rotate(turn), _, TransformStep::Scale(x, y)] = TransformStep::decompose(transform)
+        else {
             continue;
         };
         // A shape with no size has no angle.
@@ -184,17 +201,27 @@ pub struct RedundantKeyframes {}
 impl Check for RedundantKeyframes {
     fn faults(&self, subject: &Subject) -> Faults {
         let fault = |(index, track): (ElementIndex, &Track)| {
-            let siblings = || tracks_of(&subject.scene.elements[index]).iter().filter(|other| other.origin == track.origin);
+            let siblings =
+                || tracks_of(&subject.scene.elements[index]).iter().filter(|other| other.origin == track.origin);
             if siblings().all(is_constant) {
                 return Some(Fault::new(index, format!("nothing changes in {}", name(track)), "remove the animation"));
             }
             // In CSS one keyframe sets several properties, and is needed if any of them needs it.
             let is_shared = track.origin != TrackOrigin::Edit;
-            let is_spare = |key: &&Keyframe| !needs(track, key.offset) && !(is_shared && siblings().any(|other| needs(other, key.offset)));
+            let is_spare = |key: &&Keyframe| {
+                !needs(track, key.offset) && !(is_shared && siblings().any(|other| needs(other, key.offset)))
+            };
             let time = track.timing.delay + track.keyframes.iter().find(is_spare)?.offset * track.timing.duration;
-            let fault = Fault::new(index, format!("a keyframe of {} changes nothing", name(track)), "remove that keyframe");
+            let fault =
+                Fault::new(index, format!("a keyframe of {} changes nothing", name(track)), "remove that keyframe");
             let removal = key_property(track).zip(subject.editable_id(index));
-            let fix = removal.map(|(property, id)| Edit::SetKeyframe { id, property, time: time.round(), value: None, easing: None });
+            let fix = removal.map(|(property, id)| Edit::SetKeyframe {
+                id,
+                property,
+                time: time.round(),
+                value: None,
+                easing: None,
+            });
             Some(Fault { time: Some(time), ..fault.fixed_by(fix) })
         };
         let is_written = |track: &Track| matches!(track.origin, TrackOrigin::Keyframes(_) | TrackOrigin::Edit);
@@ -218,7 +245,9 @@ fn needs(track: &Track, offset: f32) -> bool {
     let (Some(value), Easing::Linear, Easing::Linear) = (&key.value, &before.easing, &key.easing) else { return true };
     let timing = Timing { delay: 0.0, duration: 1.0, direction: PlayDirection::Normal, ..track.timing };
     let shortcut = Track { timing, keyframes: vec![before.clone(), after.clone()], ..track.clone() };
-    before.value.is_none() || after.value.is_none() || shortcut.sample(value, Moment::At(offset)).as_ref() != Some(value)
+    before.value.is_none()
+        || after.value.is_none()
+        || shortcut.sample(value, Moment::At(offset)).as_ref() != Some(value)
 }
 
 /// The property of a track whose keyframes were set one by one.

@@ -62,7 +62,8 @@ impl Check for SemanticIds {
             let own = subject.spokesman(leaf.element?);
             // The parts of one drawing or one sentence need one name between them.
             let is_whole = |&index: &ElementIndex| elements[index].tag == "svg" || elements[index].text.is_some();
-            let whole = subject.lineage(own).filter(is_whole).filter(|&index| !is_page(&elements[index])).last().unwrap_or(own);
+            let whole =
+                subject.lineage(own).filter(is_whole).filter(|&index| !is_page(&elements[index])).last().unwrap_or(own);
             let is_backdrop = matches!(leaf.node, Node::Shape(_) | Node::Shadow(_)) && is_page(&elements[whole]);
             let is_named = elements[own].named || subject.lineage(own).any(|index| speaks_for_parts(&elements[index]));
             (!is_named && !is_backdrop).then_some(whole)
@@ -87,16 +88,22 @@ impl Check for DisplayFont {
         let elements = &subject.scene.elements;
         let is_marked = |element: &Element| is_one_of(element, &self.roles);
         let any_marked = elements.iter().any(is_marked);
-        let is_headline = |&index: &ElementIndex| if any_marked { is_marked(&elements[index]) } else { elements[index].tag == "h1" };
+        let is_headline =
+            |&index: &ElementIndex| if any_marked { is_marked(&elements[index]) } else { elements[index].tag == "h1" };
         let fault = |headline: ElementIndex| {
-            let own = subject.leaves.iter().filter(|leaf| leaf.element.is_some_and(|at| subject.lineage(at).any(|up| up == headline)));
+            let own = subject
+                .leaves
+                .iter()
+                .filter(|leaf| leaf.element.is_some_and(|at| subject.lineage(at).any(|up| up == headline)));
             let runs = own.filter_map(Leaf::text).flat_map(|text| &text.runs);
             // Letters of other scripts come from a fallback, whatever was asked for.
             let latin = runs.filter(|run| run.text.contains(|letter: char| letter.is_ascii_alphabetic()));
             let families: Vec<_> = latin.map(|run| &subject.scene.fonts[run.font].family).collect();
-            let found = families.first().filter(|_| !families.iter().any(|family| family.eq_ignore_ascii_case(wanted)))?;
+            let found =
+                families.first().filter(|_| !families.iter().any(|family| family.eq_ignore_ascii_case(wanted)))?;
             let message = format!("the headline is set in {found}, and the display font is {wanted}");
-            let hint = format!("set its font-family to {wanted}; a font that is not built in needs @font-face or --font-dir");
+            let hint =
+                format!("set its font-family to {wanted}; a font that is not built in needs @font-face or --font-dir");
             let fix = subject.set_style(headline, format!("font-family: {wanted:?}"));
             Some(Fault::new(headline, message, hint).fixed_by(fix))
         };
