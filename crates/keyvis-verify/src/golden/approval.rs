@@ -56,11 +56,13 @@ impl Approval {
             Diagnostic::error("bad_golden", message, "restore it, or approve the input again")
         };
         let Some(manifest) = protocol::read(&folder.join(MANIFEST))? else { return Ok(None) };
-        let Manifest { version, times } = serde_json::from_str(&manifest).map_err(|error| damaged(MANIFEST, error.to_string()))?;
+        let Manifest { version, times } =
+            serde_json::from_str(&manifest).map_err(|error| damaged(MANIFEST, error.to_string()))?;
         if version != VERSION {
             return Err(damaged(MANIFEST, format!("its version is {version}, and this keyvis reads {VERSION}")));
         }
-        let structure = protocol::read(&folder.join(STRUCTURE))?.ok_or_else(|| damaged(STRUCTURE, "it is gone".to_owned()))?;
+        let structure =
+            protocol::read(&folder.join(STRUCTURE))?.ok_or_else(|| damaged(STRUCTURE, "it is gone".to_owned()))?;
         let structure = Scene::from_json(&structure).map_err(|error| damaged(STRUCTURE, error.message))?;
         let load = |(label, _): (String, Moment)| {
             let file = format!("{label}.png");
@@ -98,8 +100,10 @@ impl Approval {
 
 /// Removes files with names that an approval gives, and no others.
 fn remove_own_files(folder: &Path, is_stale: impl Fn(&str) -> bool) -> Result<(), Diagnostic> {
-    let is_picture = |label: &str| label == STILL || label.strip_suffix("ms").is_some_and(|time| time.parse::<u32>().is_ok());
-    let is_own = |name: &str| [MANIFEST, STRUCTURE].contains(&name) || name.strip_suffix(".png").is_some_and(is_picture);
+    let is_picture =
+        |label: &str| label == STILL || label.strip_suffix("ms").is_some_and(|time| time.parse::<u32>().is_ok());
+    let is_own =
+        |name: &str| [MANIFEST, STRUCTURE].contains(&name) || name.strip_suffix(".png").is_some_and(is_picture);
     let mut stale = super::entries(folder)?.into_iter().filter(|(name, _)| is_own(name) && is_stale(name));
     stale.try_for_each(|(_, path)| fs::remove_file(&path).map_err(|error| unwritable(&path, &error)))
 }
@@ -111,8 +115,11 @@ fn moments(times: &[u32]) -> impl Iterator<Item = (String, Moment)> {
 
 /// A third of the way into the first, middle and last tracks, where a shift in time shows most.
 fn moving_times(scene: &Scene) -> Vec<u32> {
-    let tracks = scene.elements.iter().filter_map(|element| element.motion.as_deref()).flat_map(|motion| &motion.tracks);
-    let mut times: Vec<_> = tracks.map(|track| (track.timing.delay.max(0.0) + track.timing.duration / 3.0).min(scene.duration) as u32).collect();
+    let tracks =
+        scene.elements.iter().filter_map(|element| element.motion.as_deref()).flat_map(|motion| &motion.tracks);
+    let mut times: Vec<_> = tracks
+        .map(|track| (track.timing.delay.max(0.0) + track.timing.duration / 3.0).min(scene.duration) as u32)
+        .collect();
     times.sort_unstable();
     times.dedup();
     if times.len() <= CHOSEN_FRAMES {

@@ -22,7 +22,8 @@ impl Difference {
         if approved.size() != current.size() {
             return None;
         }
-        let differs = |(a, b): (&Pixel, &Pixel)| a != b && a.iter().zip(b).any(|(a, b)| a.abs_diff(*b) > ignored_levels);
+        let differs =
+            |(a, b): (&Pixel, &Pixel)| a != b && a.iter().zip(b).any(|(a, b)| a.abs_diff(*b) > ignored_levels);
         let differing: Vec<_> = approved.pixels.iter().zip(&current.pixels).map(differs).collect();
         let (width, height) = (current.width as usize, current.height as usize);
         // A spare row and column let a window start on any tile.
@@ -45,7 +46,9 @@ impl Difference {
 
     /// `picture` faded, with the pixels that differ in red.
     pub fn highlight(&self, picture: &Frame) -> Frame {
-        let mark = |(pixel, &differs): (&Pixel, &bool)| if differs { [230, 0, 40, 255] } else { pixel.map(|level| 192 + level / 4) };
+        let mark = |(pixel, &differs): (&Pixel, &bool)| {
+            if differs { [230, 0, 40, 255] } else { pixel.map(|level| 192 + level / 4) }
+        };
         Frame { pixels: picture.pixels.iter().zip(&self.differing).map(mark).collect(), ..*picture }
     }
 }

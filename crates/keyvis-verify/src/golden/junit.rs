@@ -6,7 +6,8 @@ pub fn xml(results: &Results) -> String {
     let errors = results.cases.iter().filter(|case| case.status == Status::Broken).count();
     let (failures, skipped) = (results.failures() - errors, results.orphans.len());
     let counts = format!(r#"tests="{}" failures="{failures}" errors="{errors}""#, results.cases.len() + skipped);
-    let orphans = results.orphans.iter().map(|name| test_case(name, r#"<skipped message="approved, but it has no input"/>"#));
+    let orphans =
+        results.orphans.iter().map(|name| test_case(name, r#"<skipped message="approved, but it has no input"/>"#));
     let cases: String = results.cases.iter().map(|case| test_case(&case.name, &verdict(case))).chain(orphans).collect();
     format!(
         "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {counts}>\n  \

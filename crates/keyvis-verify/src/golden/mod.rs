@@ -131,7 +131,8 @@ impl<'a> Suite<'a> {
             let name = if path.is_dir() { self.opener.is_project(&path).then_some(&*entry) } else { stem(&entry) };
             if let Some(name) = name {
                 if let Some(other) = self.inputs.insert(format!("{prefix}{name}"), path.clone()) {
-                    let message = format!("{} and {} would share their approved pictures", other.display(), path.display());
+                    let message =
+                        format!("{} and {} would share their approved pictures", other.display(), path.display());
                     return Err(Diagnostic::error("same_name", message, "rename one of them"));
                 }
             } else if is_real_folder(&path)
@@ -150,11 +151,16 @@ impl<'a> Suite<'a> {
             [typed.trim_end_matches('/'), stem(typed).unwrap_or(typed)].contains(&&**name) || Path::new(typed) == input
         };
         if let Some(typed) = names.iter().find(|typed| !self.inputs.iter().any(|input| means(typed, input))) {
-            let hint = nearest(typed, self.inputs.keys().map(String::as_str)).map(|name| format!("did you mean `{name}`?"));
+            let hint =
+                nearest(typed, self.inputs.keys().map(String::as_str)).map(|name| format!("did you mean `{name}`?"));
             let message = format!("there is no input `{typed}` in {}", self.folder.display());
             return Err(Diagnostic::error("unknown_input", message, hint.unwrap_or_default()));
         }
-        Ok(self.inputs.iter().filter(|&input| names.is_empty() || names.iter().any(|typed| means(typed, input))).collect())
+        Ok(self
+            .inputs
+            .iter()
+            .filter(|&input| names.is_empty() || names.iter().any(|typed| means(typed, input)))
+            .collect())
     }
 }
 
@@ -189,6 +195,9 @@ fn entries(folder: &Path) -> Result<Vec<(String, PathBuf)>, Diagnostic> {
 
 /// For text and quoted attributes, in HTML and XML alike. XML allows no control characters.
 fn escape(text: &str) -> String {
-    let text = text.replace(|letter: char| (letter.is_control() && letter != '\n') || matches!(letter, '\u{fffe}' | '\u{ffff}'), "\u{fffd}");
+    let text = text.replace(
+        |letter: char| (letter.is_control() && letter != '\n') || matches!(letter, '\u{fffe}' | '\u{ffff}'),
+        "\u{fffd}",
+    );
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }

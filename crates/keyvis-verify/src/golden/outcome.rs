@@ -89,7 +89,14 @@ impl Case {
     }
 
     fn new(name: &str, status: Status, summary: String) -> Self {
-        Self { name: name.to_owned(), status, summary, changes: Vec::new(), changed_fonts: Vec::new(), pictures: Vec::new() }
+        Self {
+            name: name.to_owned(),
+            status,
+            summary,
+            changes: Vec::new(),
+            changed_fonts: Vec::new(),
+            pictures: Vec::new(),
+        }
     }
 
     pub(super) fn compare(name: &str, approved: Option<Approval>, current: Approval, settings: &Settings) -> Self {
@@ -130,11 +137,20 @@ impl Picture {
                     return None;
                 }
                 let (all, worst) = (picture_share * 100.0, window_share * 100.0);
-                format!("{all:.3}% of the pixels differ, and {worst:.0}% of the worst window, at {}, {}", window.x, window.y)
+                format!(
+                    "{all:.3}% of the pixels differ, and {worst:.0}% of the worst window, at {}, {}",
+                    window.x, window.y
+                )
             }
         };
         let difference = difference.map(|difference| encode_png(&difference.highlight(current)));
-        Some(Self { label: label.to_owned(), message, current: encode_png(current), approved: approved.map(encode_png), difference })
+        Some(Self {
+            label: label.to_owned(),
+            message,
+            current: encode_png(current),
+            approved: approved.map(encode_png),
+            difference,
+        })
     }
 }
 
@@ -143,7 +159,9 @@ fn changed_fonts(approved: &Scene, current: &Scene) -> Vec<String> {
     let note = |font: &Font| {
         let is_kept = current.fonts.iter().any(|now| now.file == font.file);
         let is_replaced = current.fonts.iter().any(|now| name(now) == name(font));
-        (!is_kept).then(|| format!("the font {} is {}", name(font), if is_replaced { "a different file" } else { "no longer used" }))
+        (!is_kept).then(|| {
+            format!("the font {} is {}", name(font), if is_replaced { "a different file" } else { "no longer used" })
+        })
     };
     approved.fonts.iter().filter_map(note).collect()
 }

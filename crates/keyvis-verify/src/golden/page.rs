@@ -22,7 +22,8 @@ fn section(name: &str, status: &str, content: &str) -> String {
 
 fn case(case: &Case) -> String {
     let cause = matches!(case.status, Status::Missing | Status::Broken).then(|| case.summary.clone());
-    let facts = cause.into_iter().chain(case.changed_fonts.iter().cloned()).chain(case.changes.iter().map(ToString::to_string));
+    let facts =
+        cause.into_iter().chain(case.changed_fonts.iter().cloned()).chain(case.changes.iter().map(ToString::to_string));
     let facts: String = facts.map(|fact| format!("<li>{}</li>", escape(&fact))).collect();
     let pictures: String = case.pictures.iter().map(picture).collect();
     section(&case.name, &case.status.to_string(), &format!("<ul>{facts}</ul>{pictures}"))

@@ -52,7 +52,10 @@ pub struct Check {
 impl Check {
     pub fn run(mut self) -> Outcome {
         if self.fix && self.output.is_none() && !self.input.is_dir() {
-            return Err(Failure::usage("--fix needs somewhere to keep its edits", "add -o fixed.html, or check a project"));
+            return Err(Failure::usage(
+                "--fix needs somewhere to keep its edits",
+                "add -o fixed.html, or check a project",
+            ));
         }
         self.output.iter().try_for_each(|output| output::spare_input(&self.input, output))?;
         let brief = self.flags.variation.brief.take().as_deref().map(keyvis_project::read_brief).transpose()?;
@@ -70,7 +73,8 @@ impl Check {
     /// The design after any fixes, and its findings.
     fn judge(&self, options: &CheckOptions) -> Result<(Arc<Design>, Report), Failure> {
         let environment = self.flags.access.environment(None);
-        let project = (self.fix && self.output.is_none()).then(|| Project::open(&self.input, &environment)).transpose()?;
+        let project =
+            (self.fix && self.output.is_none()).then(|| Project::open(&self.input, &environment)).transpose()?;
         let base = project.as_ref().map(Project::version).transpose()?;
         let input = Input::read(&self.input, &environment).map_err(Failure::in_file(&self.input))?;
         let overrides = self.flags.overrides()?;
@@ -110,13 +114,13 @@ impl Check {
             }
         }
         let [errors, warnings] = [(Severity::Error, "error"), (Severity::Warning, "warning")]
-            .map(|(severity, noun)| output::count(report.count(severity), noun));
+            .map(|(severity, noun)| counted(report.count(severity), noun));
         let mut tally = format!("{errors}, {warnings}");
         if lines.len() < report.findings.len() {
             tally += &format!("; --json lists {} more of the same kinds", report.findings.len() - lines.len());
         }
         if !self.fix && !report.fixes().is_empty() {
-            tally += &format!("; --fix would make {}", output::count(report.fixes().len(), "edit"));
+            tally += &format!("; --fix would make {}", counted(report.fixes().len(), "edit"));
         }
         lines.push(tally);
         lines.join("\n")
@@ -136,4 +140,9 @@ fn save(design: &Design, path: &Path) -> Outcome {
 
 fn png_path(text: &str) -> Result<PathBuf, String> {
     if text.to_ascii_lowercase().ends_with(".png") { Ok(text.into()) } else { Err("name a .png file".to_owned()) }
+}
+
+/// Such as `1 error` or `2 errors`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -123,7 +123,11 @@ impl Submission {
         let (gate, verified) = self.verify()?;
         let record = gate.record(&verified, ruling, gate.next_attempt()?)?;
         let reasons: String = record.reasons.iter().map(|reason| format!("\n  {reason}")).collect();
-        if json { output::json(&record) } else { output::line(output::printable(&format!("{}{reasons}", record.outcome))) }?;
+        if json {
+            output::json(&record)
+        } else {
+            output::line(output::printable(&format!("{}{reasons}", record.outcome)))
+        }?;
         if record.outcome == gate::Outcome::Passed { Ok(()) } else { Err(Failure::Reported) }
     }
 }

@@ -8,6 +8,7 @@ use keyvis_project::{Overrides, Project};
 use keyvis_scene::Diagnostic;
 use keyvis_verify::golden::{Approved, Opener, Results, Status, Suite};
 
+use super::check::counted;
 use super::input::Access;
 use super::{Failure, Outcome, output, values};
 
@@ -93,7 +94,9 @@ impl Inputs {
         let mut outcome = Ok(());
         for Approved { name, input, pictures } in suite.approve(&self.names)? {
             match pictures {
-                Ok(count) => output::line(output::printable(&format!("approved {name} ({})", output::count(count, "picture"))))?,
+                Ok(count) => {
+                    output::line(output::printable(&format!("approved {name} ({})", counted(count, "picture"))))?
+                }
                 Err(error) => {
                     output::diagnostics(&output::name_of(input), [&error]);
                     outcome = Err(Failure::Reported);
@@ -101,7 +104,11 @@ impl Inputs {
             }
         }
         for orphan in suite.orphans()? {
-            let line = if prune { suite.remove(&orphan).map(|()| format!("removed  {orphan}"))? } else { orphan_line(&orphan) };
+            let line = if prune {
+                suite.remove(&orphan).map(|()| format!("removed  {orphan}"))?
+            } else {
+                orphan_line(&orphan)
+            };
             output::line(output::printable(&line))?;
         }
         outcome

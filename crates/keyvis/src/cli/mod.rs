@@ -1,9 +1,12 @@
 //! The subcommands, and how one of them ends.
 
+pub mod check;
 pub mod compile;
 pub mod doctor;
 pub mod eval;
 pub mod export;
+pub mod gate;
+pub mod golden;
 pub mod history;
 pub mod input;
 pub mod inspect;
