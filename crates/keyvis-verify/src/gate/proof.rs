@@ -68,7 +68,7 @@ impl Gate {
     fn artifact(&self, scene: &Scene) -> Result<(&'static str, String), Diagnostic> {
         Ok(match self.kind {
             Kind::DesignOnly => ("design.svg", keyvis_export::svg(scene, &SvgOptions::default())?.text),
-            Kind::LiveUi => ("index.html", scene.source.html.clone()),
+            Kind::LiveUi => ("index.html", keyvis_compile::export_html(scene, true)?),
         })
     }
 

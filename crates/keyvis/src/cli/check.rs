@@ -134,7 +134,7 @@ pub fn home_of(input: &Path) -> &Path {
 
 fn save(design: &Design, path: &Path) -> Outcome {
     let is_scene = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
-    let text = if is_scene { design.scene().to_json() } else { design.scene().to_json() };
+    let text = if is_scene { design.scene().to_json() } else { keyvis_compile::export_html(design.scene(), true)? };
     output::file(path, text.as_bytes())
 }
 
