@@ -22,6 +22,7 @@ const WORST_PART: usize = 5;
 pub struct Reading {
     pub element: ElementIndex,
     pub words: String,
+    pub lines: usize,
     pub area: Rect,
     /// The font size, as drawn on the canvas.
     pub size: f32,
@@ -131,6 +132,7 @@ impl Reading {
         Self {
             element,
             words: stage::words(text),
+            lines: text.runs.chunk_by(|a, b| a.origin.y == b.origin.y).count(),
             area: leaf.bounds,
             size: stated_size * (across.x * down.y - across.y * down.x).abs().sqrt(),
             stated_size,

@@ -190,6 +190,8 @@ fn editor_preview_matches_export_snapshot() {
 fn text_contrast() {
     let rule = Rule::named("text_contrast");
     rule.cures(Error, &text("color:#ccc"));
+    rule.cures(Warning, &text("color:#aaa"));
+    rule.cures(Error, "<p data-kv-id=t data-kv-role=body style='color:#aaa'>Morning light</p>");
     rule.cures(Warning, &text("color:#7a7a7a;font-size:12px"));
     rule.allows(&text("color:#747474;font-size:12px"));
     rule.allows(&text("color:#8f8f8f;font-size:24px"));
@@ -255,6 +257,7 @@ fn inside_canvas() {
         rule.trips(Error, &text(place));
     }
     rule.trips(Warning, "<div data-kv-id=t data-kv-role=card style='width:400px;height:90px;background:#ddd'></div>");
+    rule.trips(Warning, &says("subtitle", "Three nights / forty artists / three nights"));
     rule.allows(&text("left:auto;right:0"));
     rule.allows("<div data-kv-role=decoration style='width:400px;height:90px;background:#ddd'></div>");
 }
@@ -362,8 +365,8 @@ proptest! {
         let [ink, ground] = [ink, ground].map(|[r, g, b]| keyvis_scene::Rgba::new(r, g, b, 255));
         let body = text(&format!("color:{ink};background:{ground};font-size:{size}px"));
         match ink.contrast(ground) {
-            ..2.4 => Rule::named("text_contrast").cures(Error, &body),
-            2.6..4.4 => Rule::named("text_contrast").cures(Warning, &body),
+            ..1.9 => Rule::named("text_contrast").cures(Error, &body),
+            2.1..4.4 => Rule::named("text_contrast").cures(Warning, &body),
             4.6.. => Rule::named("text_contrast").allows(&body),
             _ => {}
         }

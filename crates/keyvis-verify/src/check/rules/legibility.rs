@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use keyvis_scene::{Element, ElementIndex, PlayDirection, Property, Rect, Rgba};
 use serde::Deserialize;
 
+use super::copy::spaced;
 use super::{Check, Fault, Faults, Subject, Thresholds, quoted};
 use crate::check::reading::{Contrast, Cover, Reading};
 use crate::check::subject::{is_one_of, returns, tracks_of};
@@ -20,6 +21,9 @@ pub struct TextContrast {
     large: Thresholds,
     large_px: f32,
     large_bold_px: f32,
+    key_roles: Vec<String>,
+    /// Other text, such as a line number or a feature that a plan lacks, is often faint on purpose.
+    severe_elsewhere: f32,
 }
 
 impl Check for TextContrast {
@@ -34,10 +38,12 @@ impl Check for TextContrast {
             let cure = readable_on(ground, ink, needed.mild);
             let is_svg = subject.lineage(reading.element).any(|index| subject.scene.elements[index].tag == "svg");
             let css = format!("{}: {cure}", if is_svg { "fill" } else { "color" });
+            let is_key = subject.has_role(reading.element, &self.key_roles);
+            let severe = if is_key { needed.severe } else { needed.severe.min(self.severe_elsewhere) };
             let is_watermark = is_display(subject, reading) && !subject.has_role(reading.element, &["headline"]);
             let fault = Fault::new(reading.element, message, format!("draw it in {cure}, or change what is behind it"));
             let fix = subject.set_style(reading.element, css).filter(|_| reading.plain);
-            Some(fault.mild_if(ratio >= needed.severe || reading.softened || is_watermark).fixed_by(fix))
+            Some(fault.mild_if(ratio >= severe || reading.softened || is_watermark).fixed_by(fix))
         }))
     }
 }
@@ -227,9 +233,13 @@ fn is_display(subject: &Subject, reading: &Reading) -> bool {
     reading.size >= DISPLAY_SHARE * shorter_side(subject).max(720.0)
 }
 
-/// Posters crop and overlap their largest type, and it can still be read with a third gone.
+/// Posters crop and overlap their largest type, which can still be read with a third gone, and run a band of repeated
+/// words off the edge.
 fn may_be_cropped(subject: &Subject, reading: &Reading, lost: f32) -> bool {
-    is_display(subject, reading) && (lost < 1.0 / 3.0 || !subject.has_role(reading.element, &["headline"]))
+    let words = spaced(&reading.words);
+    let words: Vec<_> = words.split_whitespace().collect();
+    let is_band = reading.lines == 1 && words.len() >= 4 && words[2..].windows(2).any(|pair| pair == &words[..2]);
+    is_band || is_display(subject, reading) && (lost < 1.0 / 3.0 || !subject.has_role(reading.element, &["headline"]))
 }
 
 /// Whether a loop carries it past, as in a ticker, so that it is never all in view.

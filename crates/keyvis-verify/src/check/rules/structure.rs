@@ -124,7 +124,7 @@ fn first_family(list: &str) -> &str {
 #[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct PreviewMatches {
-    /// The pictures are compared at no more than this many pixels a side. `keyvis parity` is the thorough form.
+    /// The pictures are first compared at this many pixels a side. `keyvis parity` is the thorough form.
     max_side: f32,
 }
 
@@ -132,8 +132,15 @@ impl Check for PreviewMatches {
     fn faults(&self, subject: &Subject) -> Faults {
         let scene = subject.scene;
         let scale = (self.max_side / scene.size.width.max(scene.size.height) as f32).min(1.0);
-        let options = ParityOptions { times: Some(Vec::new()), scales: vec![scale], video: false };
-        let samples = parity(subject.timeline.clone(), &options)?.samples;
+        let compare = |scale| {
+            parity(
+                subject.timeline.clone(),
+                &ParityOptions { times: Some(Vec::new()), scales: vec![scale], video: false },
+            )
+        };
+        // Small pictures are quick, but their text is too small to agree on every time.
+        let glance = compare(scale)?;
+        let samples = if glance.passed || scale == 1.0 { glance } else { compare(1.0)? }.samples;
         let faults = samples.into_iter().filter(|sample| !sample.passed).map(|sample| {
             let element = scene.elements.iter().position(|element| Some(&element.id) == sample.id.as_ref());
             let hint = "`keyvis parity` shows where; simplify the effect there, or deliver a PNG";
