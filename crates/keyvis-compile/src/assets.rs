@@ -19,6 +19,8 @@ pub(crate) struct Assets {
     /// Becomes the scene's images.
     pub images: Vec<Blob>,
     pub diagnostics: Diagnostics,
+    /// What the scene in hand holds of [`limits::MAX_SVG_PARTS`].
+    pub svg_parts: usize,
     /// By URL; `None` for one that failed.
     pictures: FxHashMap<String, Option<Picture>>,
 }
@@ -43,7 +45,7 @@ impl Picture {
 
 impl Assets {
     pub fn new(loader: Loader, fonts: Fonts, diagnostics: Diagnostics) -> Self {
-        Self { loader, fonts, diagnostics, images: Vec::new(), pictures: FxHashMap::default() }
+        Self { loader, fonts, diagnostics, images: Vec::new(), svg_parts: 0, pictures: FxHashMap::default() }
     }
 
     /// The image at `url`. If there is none, that is reported at `span`.
@@ -64,6 +66,12 @@ impl Assets {
             return self.add_raster(&name, file).map(|(asset, size)| Picture::Raster { asset, size });
         }
         SvgFile::parse(&file).map(|file| Picture::Vector(Arc::new(file))).map_err(|cause| unreadable(&name, cause))
+    }
+
+    /// Counts more SVG towards the limit. Once past it, the page is refused and there is no need to go on.
+    pub fn has_room_for_svg(&mut self, parts: usize) -> bool {
+        self.svg_parts = self.svg_parts.saturating_add(parts);
+        limits::check_svg_parts(self.svg_parts).map_err(|refusal| self.diagnostics.push(refusal)).is_ok()
     }
 
     /// Reads only the header, which gives the size as the picture stands upright.

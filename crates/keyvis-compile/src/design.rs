@@ -95,7 +95,7 @@ impl Timeline for Design {
 
 /// Layout, painting and usvg all recurse once for each level of the page, and the caller's stack may be small.
 pub(crate) fn on_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T, Diagnostic> {
-    const STACK_BYTES: usize = 32 << 20;
+    const STACK_BYTES: usize = 128 << 20;
     std::thread::scope(|scope| {
         let thread =
             std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work).map_err(|error| {

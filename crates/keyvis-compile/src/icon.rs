@@ -32,8 +32,7 @@ impl Icon {
     /// By its name or a former one, written as `arrow-right`, `ArrowRight` or `lucide:arrow-right`.
     pub fn find(typed: &str) -> Result<Self, Diagnostic> {
         let name = typed.trim().trim_start_matches("lucide:");
-        let letters =
-            |name: &'_ str| name.to_lowercase().replace(|character: char| !character.is_alphanumeric(), "");
+        let letters = |name: &'_ str| name.to_lowercase().replace(|character: char| !character.is_alphanumeric(), "");
         let loosely = || {
             let wanted = letters(name);
             let answers = |known: &str| known.bytes().filter(|byte| *byte != b'-').eq(wanted.bytes());
@@ -51,9 +50,9 @@ impl Icon {
 /// Draws each named icon. An `<svg>` becomes the icon, as does the first one inside any other element; where there is
 /// none, one of 1em goes before the element's text.
 pub(crate) fn expand(document: &mut Document, diagnostics: &mut Diagnostics) {
-    let marked = document.elements().filter_map(|(node, element)| {
-        Some((node, Icon::find(element.attribute(MARKER)?), element.span.clone()))
-    });
+    let marked = document
+        .elements()
+        .filter_map(|(node, element)| Some((node, Icon::find(element.attribute(MARKER)?), element.span.clone())));
     for (node, icon, span) in marked.collect::<Vec<_>>() {
         if let Err(error) = icon.and_then(|icon| draw(document, node, icon)) {
             diagnostics.push(Diagnostic::warning(&error.code, error.message, error.hint).at(span));
@@ -71,7 +70,9 @@ fn draw(document: &mut Document, holder: DomId, icon: Icon) -> Result<(), Diagno
     // A drawing that was filled hands its colour on to the lines that replace it.
     document.set_attribute(svg, "stroke", paint("stroke").or(paint("fill")).unwrap_or("currentColor"));
     document.set_attribute(svg, "stroke-width", stroke_width.unwrap_or("2"));
-    for (name, value) in [("viewBox", GRID), ("fill", "none"), ("stroke-linecap", "round"), ("stroke-linejoin", "round")] {
+    for (name, value) in
+        [("viewBox", GRID), ("fill", "none"), ("stroke-linecap", "round"), ("stroke-linejoin", "round")]
+    {
         document.set_attribute(svg, name, value);
     }
     if !["width", "height", "viewBox"].into_iter().any(|name| before.has_attribute(name)) {
@@ -95,7 +96,9 @@ fn add_svg(document: &mut Document, holder: DomId) -> Result<DomId, Diagnostic> 
         return Err(Diagnostic::error("misplaced_icon", message, "put data-kv-icon on an <svg> or a <span>"));
     }
     // An emoji or a symbol stood in for the icon; words stay.
-    if document.child_elements(holder).next().is_none() && !document.text_content(holder).contains(char::is_alphanumeric) {
+    if document.child_elements(holder).next().is_none()
+        && !document.text_content(holder).contains(char::is_alphanumeric)
+    {
         document.set_text(holder, "");
     }
     let svg = document.parse_fragment(holder, r#"<svg style="vertical-align: -0.125em; flex: none"></svg>"#)?.pop();

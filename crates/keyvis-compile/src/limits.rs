@@ -9,6 +9,10 @@ pub const MAX_SIDE: u32 = 16_384;
 pub const MAX_PIXELS: u64 = 8192 * 8192;
 /// The standard deviation of a blur, in pixels.
 pub const MAX_BLUR: f32 = 2000.0;
+/// Shapes, glyphs and path segments in all SVG, counting a pattern, mask or marker each time that it is used.
+pub const MAX_SVG_PARTS: usize = 2_000_000;
+/// Of an SVG file.
+pub const MAX_SVG_NODES: u32 = 200_000;
 /// An hour, in milliseconds.
 pub const MAX_DURATION: f32 = 3_600_000.0;
 
@@ -25,6 +29,11 @@ pub(crate) fn check_size(what: &str, size: Size) -> Result<(), Diagnostic> {
 pub(crate) fn check_blur(sigma: f32) -> Result<(), Diagnostic> {
     let message = || format!("a blur of {sigma}px is too wide; the limit is {MAX_BLUR}px, or twice that for a shadow");
     within(sigma <= MAX_BLUR, message, "use a smaller radius, or a gradient")
+}
+
+pub(crate) fn check_svg_parts(parts: usize) -> Result<(), Diagnostic> {
+    let message = || format!("the page's SVG expands too far; the limit is {MAX_SVG_PARTS} shapes and path segments");
+    within(parts <= MAX_SVG_PARTS, message, "simplify it, or show it as a PNG")
 }
 
 pub(crate) fn check_duration(duration: f32) -> Result<(), Diagnostic> {

@@ -56,7 +56,7 @@ impl Border {
 
     fn alike(&self, sides: &[usize]) -> Vec<Node> {
         let (style, color, top_left) = self.look(sides[0]);
-        let shade = |sunken: bool| if sunken == top_left { darken(color) } else { color };
+        let shade = |sunken: bool| bevel(color, sunken == top_left);
         match style {
             BorderStyle::None | BorderStyle::Hidden => Vec::new(),
             BorderStyle::Double if self.width(sides[0]) >= 3.0 => {
@@ -100,7 +100,7 @@ impl Border {
                 Shape::stroked(self.centre_line(), Stroke::new(color.into(), width))
             }
             &[side] if whole && square => Shape::filled(self.strip(side), color),
-            _ if square && !whole => Shape::filled(self.wedges(sides), color),
+            _ if square && sides.len() < 4 => Shape::filled(self.wedges(sides), color),
             _ => return self.only(sides, Node::Shape(Shape::filled(ring(self.shape, self.widths), color))),
         })
     }
@@ -111,7 +111,7 @@ impl Border {
             return lines.collect();
         }
         let width = sides.iter().map(|&side| self.width(side)).fold(0.0, f32::max);
-        let mut line = dashes::around(self.centre_line(), width, dotted, color);
+        let mut line = dashes::around(self.shape, self.widths, width, dotted, color);
         if !self.is_even() {
             line = Group::clipped(ring(self.shape, self.widths), vec![line]).into();
         }
@@ -120,7 +120,7 @@ impl Border {
 
     /// Cuts something drawn all the way round down to some sides.
     fn only(&self, sides: &[usize], node: Node) -> Node {
-        if self.is_whole(sides) { node } else { Group::clipped(self.wedges(sides), vec![node]).into() }
+        if sides.len() == 4 { node } else { Group::clipped(self.wedges(sides), vec![node]).into() }
     }
 
     /// A side with both of its corners.
@@ -152,10 +152,20 @@ impl Border {
     }
 }
 
-/// The shaded side of a bevel.
-fn darken(color: Rgba) -> Rgba {
-    let [r, g, b, a] = color.to_unit();
-    let brightest = r.max(g).max(b).max(f32::EPSILON);
-    let factor = (1.0 - 0.33 / brightest).max(0.0);
-    Rgba::from_unit([r * factor, g * factor, b * factor, a])
+/// The shaded or the lit side of a bevel. Near black and white, only the other side changes.
+fn bevel(color: Rgba, shaded: bool) -> Rgba {
+    const STEP: f32 = 0.33;
+    let shift = |steps: f32| {
+        let [r, g, b, a] = color.to_unit();
+        let brightest = r.max(g).max(b);
+        let wanted = (brightest + steps * STEP).clamp(0.0, 1.0);
+        let [r, g, b] = [r, g, b].map(|channel| if brightest > 0.0 { channel * wanted / brightest } else { wanted });
+        Rgba::from_unit([r, g, b, a])
+    };
+    match (shaded, color.luminance()) {
+        (_, ..0.0145) => shift(if shaded { 1.0 } else { 2.0 }),
+        (true, _) => shift(-1.0),
+        (false, 0.83..) => color,
+        (false, _) => shift(1.0),
+    }
 }

@@ -1,7 +1,7 @@
 //! What an element's own box draws: shadows, background, border and outline.
 
 use keyvis_layout::BoxFragment;
-use keyvis_scene::{BoxShadow, Node, Outline, Paint, Point, Rect, Rgba, RoundedRect, Sides};
+use keyvis_scene::{BoxShadow, Group, Node, Outline, Paint, Path, Point, Rect, Rgba, RoundedRect, Sides};
 use keyvis_style::{
     BorderCollapse, BorderStyle, BoxArea, BoxDecorationBreak, ComputedStyle, CssColor, CssImage, Direction, Display,
     EmptyCells, NodeId, Overflow, Visibility,
@@ -80,11 +80,7 @@ impl Painter<'_> {
         let style = &styled.style;
         let is_hidden_cell =
             style.display == Display::TableCell && style.empty_cells == EmptyCells::Hide && styled.children.is_empty();
-        if style.visibility != Visibility::Visible
-            || is_hidden_cell
-            || !is_decorated(style)
-            || self.is_native_control(node)
-        {
+        if style.visibility != Visibility::Visible || is_hidden_cell || !is_decorated(style) {
             return Vec::new();
         }
         let mut nodes = Vec::new();
@@ -92,9 +88,22 @@ impl Painter<'_> {
             self.boxes(node).iter().filter(|boxes| !boxes.outer.rect.is_empty() || !style.box_shadow.is_empty())
         {
             nodes.extend(self.shadows(node, boxes.outer, false));
+            if let Some(themed) = self.themed_box(node, boxes.outer.rect) {
+                nodes.extend(themed);
+                continue;
+            }
             let mut background = self.own_background(node, boxes);
             background.extend(self.shadows(node, boxes.area(BoxArea::Padding), true));
             let mut border = self.border(node, boxes);
+            if let Some(gap) = self.page.layout[node].border_gap.filter(|_| !border.is_empty()) {
+                let path = Path(
+                    [boxes.outer.rect.union(&gap), gap]
+                        .iter()
+                        .flat_map(|rect| Path::polygon(snap(*rect).corners()).0)
+                        .collect(),
+                );
+                border = vec![Group::clipped(Outline::Path { path, even_odd: true }, border).into()];
+            }
             join_fill_and_stroke(&mut background, &mut border, boxes.outer);
             nodes.extend(background.into_iter().chain(border));
         }

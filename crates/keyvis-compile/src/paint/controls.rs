@@ -40,9 +40,28 @@ impl Control {
 }
 
 impl Painter<'_> {
-    /// Whether the theme draws the node in place of its background and border.
-    pub(super) fn is_native_control(&self, node: NodeId) -> bool {
-        Control::of(&self.page.tree[node]).is_some_and(|control| control != Control::Menu)
+    /// What the theme draws in place of the node's background and border. Styling either takes a field or button over.
+    pub(super) fn themed_box(&self, node: NodeId, rect: Rect) -> Option<Vec<Node>> {
+        const TAKES_OVER: [&str; 7] = [
+            "background-color",
+            "background-image",
+            "border-top-style",
+            "border-top-width",
+            "border-top-color",
+            "border-bottom-style",
+            "border-top-left-radius",
+        ];
+        let node = &self.page.tree[node];
+        let (style, control) = (&node.style, Control::of(node));
+        if control.is_some_and(|control| control != Control::Menu) {
+            return Some(Vec::new());
+        }
+        let is_themed = matches!(node.tag(), "button" | "input" | "select" | "textarea")
+            && style.appearance == Appearance::Auto
+            && style.border_top_width > 0.0
+            && !TAKES_OVER.iter().any(|property| style.declares(property));
+        let fill = if control.is_some() && !style.dark_scheme { Rgba::WHITE } else { style.background_color.rgba };
+        is_themed.then(|| vec![Node::Shape(framed(rounded(rect, 2.0), fill, EDGE))])
     }
 
     pub(super) fn control(&self, node: NodeId, fragment: &BoxFragment) -> Vec<Node> {

@@ -1,6 +1,6 @@
 //! Dashed and dotted lines, spaced as Chromium spaces them.
 
-use keyvis_scene::{LineCap, Node, Path, Point, Rect, Rgba, RoundedRect, Segment, Shape, Stroke};
+use keyvis_scene::{LineCap, Node, Path, Point, Rect, Rgba, RoundedRect, Segment, Shape, Sides, Stroke};
 
 /// Dots thinner than this are squares.
 const THINNEST_ROUND_DOT: f32 = 3.5;
@@ -15,14 +15,22 @@ pub(super) fn straight(rect: Rect, horizontal: bool, dotted: bool, color: Rgba) 
     Node::Shape(Shape::stroked(line, stroke))
 }
 
-/// A broken line centred on `shape`, with no seam.
-pub(super) fn around(shape: RoundedRect, width: f32, dotted: bool, color: Rgba) -> Node {
+/// A broken line along the middle of a border, with no seam.
+pub(super) fn around(outer: RoundedRect, widths: Sides, width: f32, dotted: bool, color: Rgba) -> Node {
+    // Chromium spaces the dashes along a line that lies a whole number of pixels inside.
+    let spaced_along = perimeter(outer.inset(widths.map(|width| (width / 2.0).floor())));
+    let line = outer.inset(widths.map(|width| width / 2.0));
+    let mut stroke = broken_stroke(spaced_along.floor(), true, width, dotted, color);
+    stroke.dashes.iter_mut().for_each(|length| *length *= perimeter(line) / spaced_along.max(1.0));
+    Node::Shape(Shape::stroked(line, stroke))
+}
+
+fn perimeter(shape: RoundedRect) -> f32 {
     // Ramanujan's approximation of a quarter ellipse, less the two straight pieces that it replaces.
     let corner = |&Point { x, y }: &Point| {
         std::f32::consts::FRAC_PI_4 * (3.0 * (x + y) - ((3.0 * x + y) * (x + 3.0 * y)).sqrt()) - x - y
     };
-    let length = 2.0 * (shape.rect.width + shape.rect.height) + shape.radii.iter().map(corner).sum::<f32>();
-    Node::Shape(Shape::stroked(shape, broken_stroke(length.floor(), true, width, dotted, color)))
+    2.0 * (shape.rect.width + shape.rect.height) + shape.radii.iter().map(corner).sum::<f32>()
 }
 
 fn broken_stroke(length: f32, closed: bool, width: f32, dotted: bool, color: Rgba) -> Stroke {

@@ -113,7 +113,6 @@ fn offsets(css: &CssGradient, length: f32) -> Vec<f32> {
 
 /// The stops, with more between them where a hint or a colour space bends the way from one to the next.
 fn stops(css: &CssGradient, length: f32) -> Vec<(f32, Rgba)> {
-    const STEPS: u8 = 16;
     let offsets = offsets(css, length);
     let mut stops = vec![(offsets[0], css.stops[0].color)];
     for (pair, ends) in css.stops.windows(2).zip(offsets.windows(2)) {
@@ -121,14 +120,35 @@ fn stops(css: &CssGradient, length: f32) -> Vec<(f32, Rgba)> {
         let hint = pair[1].hint.map(|hint| ((hint.resolve(length) / length - ends[0]) / span).clamp(1e-4, 1.0 - 1e-4));
         if span > 0.0 && (hint.is_some() || css.interpolation.space != ColorSpace::Srgb) {
             let bend = hint.map_or(1.0, |hint| libm::logf(0.5) / libm::logf(hint));
-            stops.extend((1..STEPS).map(|step| {
-                // Spaced halfway between evenly in colour and evenly in distance.
-                let even = f32::from(step) / f32::from(STEPS);
-                let share = libm::powf(even, 1.0 / bend.sqrt());
-                (ends[0] + span * share, css.interpolation.mix(from, to, libm::powf(share, bend)))
-            }));
+            let color = |offset: f32| css.interpolation.mix(from, to, libm::powf((offset - ends[0]) / span, bend));
+            subdivide((ends[0], from), (ends[1], to), 0, &color, &mut stops);
         }
         stops.push((ends[1], to));
     }
     stops
+}
+
+/// Adds the stops between two others that plain mixing needs to follow `color` within a few levels.
+fn subdivide(
+    from: (f32, Rgba),
+    to: (f32, Rgba),
+    depth: u8,
+    color: &impl Fn(f32) -> Rgba,
+    stops: &mut Vec<(f32, Rgba)>,
+) {
+    const DEEPEST: u8 = 7;
+    const TOLERANCE: f32 = 2.5 / 255.0;
+    let at = |share: f32| from.0 + (to.0 - from.0) * share;
+    let strays = |share: f32| {
+        let [wanted, mixed] = [color(at(share)), from.1.mix(to.1, share)].map(Rgba::to_unit);
+        (0..4).any(|channel| {
+            (wanted[channel] - mixed[channel]).abs() * if channel < 3 { wanted[3] } else { 1.0 } > TOLERANCE
+        })
+    };
+    if depth < DEEPEST && [0.25, 0.5, 0.75].into_iter().any(strays) {
+        let middle = (at(0.5), color(at(0.5)));
+        subdivide(from, middle, depth + 1, color, stops);
+        stops.push(middle);
+        subdivide(middle, to, depth + 1, color, stops);
+    }
 }

@@ -45,6 +45,7 @@ pub(crate) struct Painter<'a> {
 
 /// The scene's root, and the area of the page that the canvas shows.
 pub(crate) fn paint(page: &Page, assets: &mut Assets, cast: &mut Cast, schedule: &Schedule) -> (Group, Rect) {
+    assets.svg_parts = 0;
     let mut painter =
         Painter { page, assets, cast, schedule, svg_index: SvgIndex::new(&page.tree), placed: Vec::new() };
     painter.place_all();

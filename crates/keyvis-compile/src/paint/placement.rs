@@ -57,6 +57,9 @@ impl Painter<'_> {
         if page.is_plane(node) {
             (matrix, outer) = (parent.matrix * matrix, parent.group_world);
         }
+        if is_absurd(outer * matrix.flatten()) {
+            matrix = Matrix::of(TransformFunction::Scale([0.0; 3]), frame);
+        }
         let (transform, plane) = match matrix.flatten() {
             flat if page.preserves_3d(node) => (Transform::IDENTITY, flat),
             flat => (flat, Transform::IDENTITY),
@@ -64,7 +67,8 @@ impl Painter<'_> {
         let group_world = outer * self.settled(node, transform);
         let world = group_world * plane;
         if let Some(element) = self.cast.element_mut(node) {
-            element.bounds = world.apply_rect(&frame);
+            let areas = page.layout[node].areas().map(|area| world.apply_rect(&area));
+            element.bounds = areas.reduce(|all, next| all.union(&next)).unwrap_or_default();
         }
         let turned_away = style.backface_visibility == BackfaceVisibility::Hidden && matrix.shows_back();
         Placed { transform, world, group_world, matrix, turned_away }
@@ -120,6 +124,11 @@ impl Painter<'_> {
         let rest = Pose { transform, opacity: 1.0, filters: Vec::new(), reveal: None };
         self.cast.motion(node).map_or(transform, |motion| motion.apply(rest, Moment::Settled).transform)
     }
+}
+
+/// Nothing of an element can be seen at such a scale, and its box would overflow a float.
+fn is_absurd(transform: Transform) -> bool {
+    !transform.0.as_flattened().iter().all(|cell| cell.abs() < 1e15)
 }
 
 fn product(functions: Vec<TransformFunction>, reference: Rect) -> Matrix {

@@ -80,19 +80,19 @@ impl Painter<'_> {
         let Some(owner) = owner else { return vec![Node::Text(text)] };
 
         let lines = self.boxes(owner);
+        let mut runs_by_line = vec![Vec::new(); lines.len()];
+        for run in &text.runs {
+            let distance = |line: usize| (lines[line].outer.rect.center().y - likely_ink(run).center().y).abs();
+            if let Some(line) = (0..lines.len()).min_by(|&a, &b| distance(a).total_cmp(&distance(b))) {
+                runs_by_line[line].push(run.clone());
+            }
+        }
         let mut nodes = Vec::new();
-        for (index, boxes) in lines.iter().enumerate() {
-            let in_line = |run: &&GlyphRun| {
-                let distance = |line: usize| (lines[line].outer.rect.center().y - likely_ink(run).center().y).abs();
-                (0..lines.len()).min_by(|&a, &b| distance(a).total_cmp(&distance(b))) == Some(index)
-            };
-            let runs: Vec<_> = text.runs.iter().filter(in_line).cloned().collect();
-            if let Some(paint) = self.text_background(owner, boxes).filter(|_| !runs.is_empty()) {
-                nodes.push(self.filled_within(
-                    boxes.outer.rect,
-                    paint,
-                    Text { runs, shadows: Vec::new(), ..text.clone() },
-                ));
+        for (boxes, runs) in lines.iter().zip(runs_by_line).filter(|(_, runs)| !runs.is_empty()) {
+            if let Some(paint) = self.text_background(owner, boxes) {
+                let line =
+                    Text { runs, fill: None, stroke: text.stroke.clone(), shadows: Vec::new(), align: text.align };
+                nodes.push(self.filled_within(boxes.outer.rect, paint, line));
             }
         }
         if text.fill.is_some() || !text.shadows.is_empty() || nodes.is_empty() {

@@ -63,6 +63,14 @@ impl Converter<'_> {
     pub(super) fn children(&mut self, parent: &usvg::Group) -> Vec<Node> {
         let mut nodes = Vec::new();
         for child in parent.children() {
+            let parts = match child {
+                usvg::Node::Path(path) => path.data().len(),
+                usvg::Node::Text(text) => text.layouted().iter().map(|span| span.positioned_glyphs.len()).sum(),
+                usvg::Node::Group(_) | usvg::Node::Image(_) => 0,
+            };
+            if !self.host.assets().has_room_for_svg(parts + 1) {
+                break;
+            }
             match child {
                 usvg::Node::Group(group) => match self.group(group) {
                     group if group.children.is_empty() && group.filters.is_empty() => {}

@@ -2,7 +2,6 @@
 
 use keyvis_layout::NaturalSize;
 use keyvis_scene::{Diagnostic, Group, Node, Rect, Transform};
-use usvg::roxmltree;
 
 use crate::assets::{Assets, unreadable};
 
@@ -16,21 +15,10 @@ pub(crate) struct SvgFile {
 impl SvgFile {
     pub fn parse(bytes: &[u8]) -> Result<Self, String> {
         let mut markup = keyvis_style::decode(bytes).map_err(|_| "its format is not known")?.trim_start().to_owned();
-        let options = roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
-        let document = roxmltree::Document::parse_with_options(&markup, options).map_err(|error| error.to_string())?;
-        let root = document.root_element();
-        let Some(place) = root
-            .attributes()
-            .next()
-            .map(|first| first.range().start)
-            .or_else(|| {
-                // With no attributes, the tag still declares its namespace.
-                markup[root.range()].find(char::is_whitespace).map(|space| root.range().start + space + 1)
-            })
-            .filter(|_| root.has_tag_name("svg"))
-        else {
-            return Err("it is not an SVG".to_owned());
-        };
+        let document = super::read_xml(&markup).map_err(|error| error.to_string())?;
+        let root = Some(document.root_element()).filter(|root| root.has_tag_name("svg")).ok_or("it is not an SVG")?;
+        let ends_name = |c: char| c.is_whitespace() || c == '/' || c == '>';
+        let place = root.range().start + markup[root.range()].find(ends_name).unwrap_or_default();
         let natural_size = super::natural_size(|name| root.attribute(name));
         let view_box = match natural_size.width.zip(natural_size.height).filter(|_| !root.has_attribute("viewBox")) {
             Some((width, height)) => format!(" viewBox=\"0 0 {width} {height}\" preserveAspectRatio=\"none\" "),
@@ -45,7 +33,7 @@ impl SvgFile {
 
     /// Draws the file with `rect` as its viewport.
     pub fn draw(&self, rect: Rect, assets: &mut Assets) -> Result<Vec<Node>, Diagnostic> {
-        let markup = format!("{}width=\"{}\" height=\"{}\"{}", self.head, rect.width, rect.height, self.tail);
+        let markup = format!("{} width=\"{}\" height=\"{}\"{}", self.head, rect.width, rect.height, self.tail);
         let tree = super::parse(&markup, &[], assets).map_err(|cause| unreadable("an SVG image", cause))?;
         let viewport = Group::clipped(Rect { x: 0.0, y: 0.0, ..rect }, super::convert::convert(&tree, assets));
         Ok(vec![

@@ -8,17 +8,19 @@ mod properties;
 mod text;
 mod write;
 
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use keyvis_layout::NaturalSize;
 use keyvis_scene::Blob;
 use keyvis_style::StyledNode;
 use svgtypes::{Length, LengthUnit};
+use usvg::roxmltree;
 
 pub(crate) use file::SvgFile;
 pub(crate) use write::SvgIndex;
 
 use crate::assets::Assets;
+use crate::limits;
 
 /// The `href` of an image that was loaded beforehand, before its number.
 const IMAGE_HREF: &str = "kv-image-";
@@ -55,18 +57,31 @@ fn pixels(length: Length) -> Option<f32> {
     Some(length.number as f32 * unit).filter(|pixels| pixels.is_finite())
 }
 
+/// XML is read recursively, so its size must be checked before usvg sees it.
+fn read_xml(markup: &str) -> Result<roxmltree::Document<'_>, roxmltree::Error> {
+    let options =
+        roxmltree::ParsingOptions { allow_dtd: true, nodes_limit: limits::MAX_SVG_NODES, ..Default::default() };
+    roxmltree::Document::parse_with_options(markup, options)
+}
+
+fn read_image(bytes: Arc<Vec<u8>>, options: &usvg::Options, resolvers: &usvg::Resolvers) -> Option<usvg::ImageKind> {
+    if image::guess_format(&bytes).is_err() {
+        read_xml(std::str::from_utf8(&bytes).ok()?).ok()?;
+    }
+    // This type makes usvg tell the format from the bytes.
+    usvg::ImageHrefResolver::default_data_resolver()("text/plain", bytes, options, resolvers)
+}
+
 /// `images` are all that the markup can refer to, apart from `data:` URLs.
 fn parse(markup: &str, images: &[Blob], assets: &mut Assets) -> Result<usvg::Tree, usvg::Error> {
-    let read = usvg::ImageHrefResolver::default_data_resolver;
-    let resolve_string = |href: &str, options: &usvg::Options, resolvers: &usvg::Resolvers| {
-        let image = images.get(href.strip_prefix(IMAGE_HREF)?.parse::<usize>().ok()?)?;
-        // This type makes usvg tell the format from the bytes.
-        read()("text/plain", image.to_vec().into(), options, resolvers)
+    let image_href = usvg::ImageHrefResolver {
+        resolve_data: Box::new(|_, bytes, options, resolvers| read_image(bytes, options, resolvers)),
+        resolve_string: Box::new(|href, options, resolvers| {
+            let image = images.get(href.strip_prefix(IMAGE_HREF)?.parse::<usize>().ok()?)?;
+            read_image(image.to_vec().into(), options, resolvers)
+        }),
     };
-    let resolvers = usvg::Resolvers {
-        image_href: usvg::ImageHrefResolver { resolve_data: read(), resolve_string: Box::new(resolve_string) },
-        font: &text::PageFonts(Mutex::new(&mut assets.fonts)),
-    };
+    let resolvers = usvg::Resolvers { image_href, font: &text::PageFonts(Mutex::new(&mut assets.fonts)) };
     let options = usvg::Options { font_family: "Inter".to_owned(), font_size: 16.0, ..usvg::Options::default() };
     usvg::Tree::from_str(markup, &options, &resolvers)
 }
