@@ -10,7 +10,7 @@ pub const MAX_PIXELS: u64 = 8192 * 8192;
 /// The standard deviation of a blur, in pixels.
 pub const MAX_BLUR: f32 = 2000.0;
 /// Shapes, glyphs and path segments in all SVG, counting a pattern, mask or marker each time that it is used.
-pub const MAX_SVG_PARTS: usize = 2_000_000;
+pub const MAX_SVG_PARTS: usize = 1_000_000;
 /// Of an SVG file.
 pub const MAX_SVG_NODES: u32 = 200_000;
 /// An hour, in milliseconds.

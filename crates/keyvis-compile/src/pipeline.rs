@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use keyvis_layout::Fonts;
 use keyvis_scene::{Diagnostic, Diagnostics, Moment, Rgba, Scene, Severity, Size, Source};
-use keyvis_style::{Document, DomId, ExtraSheets, Loader, Stylist};
+use keyvis_style::{Document, ExtraSheets, Loader, NodeId, Stylist};
 
 use crate::assets::Assets;
 use crate::edit::{self, SkippedEdit};
@@ -111,19 +111,27 @@ impl Compiler {
         }
         let is_open = self.view.size.is_none() && self.view.only.is_none();
         let Some(root) = page.single_fixed_box().filter(|_| is_open) else { return Ok(page) };
-        let size_in = |page: &Page, root: DomId| page.node_of(root).map(|node| whole_size(page.frame(node)));
-        let Some((anchor, size)) = page.tree[root].dom.and_then(|root| Some((root, size_in(&page, root)?))) else {
-            return Ok(page);
-        };
-        let view = View { viewport: size, anchor: Some(anchor), size: Some(size), only: None };
+        let size = whole_size(page.frame(root));
+        let view = View { viewport: size, anchor: page.tree[root].dom, size: Some(size), only: None };
         let fitted = self.page(view)?;
-        // A flexible parent may squeeze the box in a viewport of its own size. Then the wide layout is cropped instead.
-        if size_in(&fitted, anchor) == Some(size) {
-            self.view = view;
-            return Ok(fitted);
+        let stated = |page: &Page, node: NodeId| (page.tree[node].style.width, page.tree[node].style.height);
+        // A size in viewport units changes with the viewport, and so is not fixed.
+        let same = view
+            .anchor
+            .and_then(|dom| fitted.node_of(dom))
+            .filter(|&node| stated(&fitted, node) == stated(&page, root));
+        match same.map(|node| whole_size(fitted.frame(node)) == size) {
+            None => Ok(page),
+            Some(true) => {
+                self.view = view;
+                Ok(fitted)
+            }
+            // A flexible parent squeezes the box in a viewport of its own size, so the wide layout is cropped instead.
+            Some(false) => {
+                self.view = View { viewport: self.view.viewport, ..view };
+                self.page(self.view)
+            }
         }
-        self.view = View { viewport: self.view.viewport, ..view };
-        self.page(self.view)
     }
 
     fn draw(&mut self, page: &Page, moment: Moment) -> Scene {

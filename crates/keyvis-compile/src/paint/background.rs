@@ -17,12 +17,12 @@ impl Painter<'_> {
     /// The background of `<html>`, or else of `<body>`, which covers the whole canvas.
     pub(super) fn canvas_background(&mut self, canvas: Rect) -> Vec<Node> {
         let root = self.boxes(0).first().copied().unwrap_or_else(|| Boxes::bare(canvas));
-        self.background(self.page.canvas_painter(), &root, Some(canvas))
+        self.background(self.page.canvas_painter(), &root, Some(canvas.into()))
     }
 
     /// Back to front, without what is clipped to text. `over` replaces the area that it would cover.
-    pub(super) fn background(&mut self, node: NodeId, boxes: &Boxes, over: Option<Rect>) -> Vec<Node> {
-        let area = |clip| (clip != BoxArea::Text).then(|| over.map_or_else(|| boxes.area(clip), RoundedRect::from));
+    pub(super) fn background(&mut self, node: NodeId, boxes: &Boxes, over: Option<RoundedRect>) -> Vec<Node> {
+        let area = |clip| (clip != BoxArea::Text).then(|| over.unwrap_or_else(|| boxes.area(clip)));
         self.background_layers(node, boxes, area)
     }
 

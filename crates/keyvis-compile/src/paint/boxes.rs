@@ -121,7 +121,7 @@ impl Painter<'_> {
     }
 
     /// A row's background shows only behind its cells. `None` if they fill it exactly, or it is no row.
-    fn cell_areas(&self, node: NodeId, row: Rect) -> Option<Vec<Rect>> {
+    fn cell_areas(&self, node: NodeId, row: Rect) -> Option<Vec<RoundedRect>> {
         let tree = &self.page.tree;
         let children = |parent: NodeId| tree[parent].children.iter().copied();
         let cells: Vec<_> = match tree[node].style.display {
@@ -129,10 +129,10 @@ impl Painter<'_> {
             display if is_row_group(display) => children(node).flat_map(children).collect(),
             _ => return None,
         };
-        let fragments = cells.iter().flat_map(|&cell| &self.page.layout[cell].boxes);
-        let areas: Vec<_> = fragments.map(|fragment| snap(fragment.border_box)).collect();
-        let covered: f32 = areas.iter().map(|area| area.width * area.height).sum();
-        let fills_row = covered == row.width * row.height && areas.iter().all(|area| super::covers(&row, area));
+        let areas: Vec<_> = cells.into_iter().flat_map(|cell| self.boxes(cell)).map(|boxes| boxes.outer).collect();
+        let covered: f32 = areas.iter().map(|area| area.rect.width * area.rect.height).sum();
+        let is_plain = |area: &RoundedRect| area.is_square_cornered() && super::covers(&row, &area.rect);
+        let fills_row = covered == row.width * row.height && areas.iter().all(is_plain);
         (!fills_row).then_some(areas)
     }
 

@@ -11,6 +11,8 @@ const DISABLED: Rgba = Rgba::new(209, 209, 209, 255);
 const EDGE: Rgba = Rgba::new(118, 118, 118, 255);
 const TRACK: Rgba = Rgba::new(239, 239, 239, 255);
 const TRACK_EDGE: Rgba = Rgba::new(178, 178, 178, 255);
+const DARK_TRACK: Rgba = Rgba::new(59, 59, 59, 255);
+const DARK_EDGE: Rgba = Rgba::new(133, 133, 133, 255);
 const METER: Rgba = Rgba::new(16, 124, 16, 255);
 
 #[derive(Clone, Copy, PartialEq)]
@@ -21,6 +23,9 @@ enum Control {
     Progress,
     Meter,
     Menu,
+    /// A slider with a track of the page's own.
+    Thumb,
+    Swatch,
 }
 
 impl Control {
@@ -29,6 +34,8 @@ impl Control {
         match node.tag() {
             "progress" => Some(Self::Progress),
             "meter" => Some(Self::Meter),
+            "input" if is("color") => Some(Self::Swatch),
+            "input" if is("range") && node.style.appearance == Appearance::None => Some(Self::Thumb),
             _ if node.style.appearance == Appearance::None => None,
             "input" if is("checkbox") => Some(Self::Checkbox),
             "input" if is("radio") => Some(Self::Radio),
@@ -53,14 +60,18 @@ impl Painter<'_> {
         ];
         let node = &self.page.tree[node];
         let (style, control) = (&node.style, Control::of(node));
-        if control.is_some_and(|control| control != Control::Menu) {
+        if control.is_some_and(|control| !matches!(control, Control::Menu | Control::Thumb | Control::Swatch)) {
             return Some(Vec::new());
         }
         let is_themed = matches!(node.tag(), "button" | "input" | "select" | "textarea")
             && style.appearance == Appearance::Auto
             && style.border_top_width > 0.0
             && !TAKES_OVER.iter().any(|property| style.declares(property));
-        let fill = if control.is_some() && !style.dark_scheme { Rgba::WHITE } else { style.background_color.rgba };
+        let fill = if control == Some(Control::Menu) && !style.dark_scheme {
+            Rgba::WHITE
+        } else {
+            style.background_color.rgba
+        };
         is_themed.then(|| vec![Node::Shape(framed(rounded(rect, 2.0), fill, EDGE))])
     }
 
@@ -81,6 +92,11 @@ impl Painter<'_> {
             }
             Control::Radio => vec![framed(RoundedRect::ellipse(square), Rgba::WHITE, EDGE)],
             Control::Slider => slider(rect, share(node, 100.0, 0.5), accent),
+            Control::Thumb => slider(rect, share(node, 100.0, 0.5), accent).pop().into_iter().collect(),
+            Control::Swatch => {
+                let color = node.attribute("value").and_then(|value| value.trim().parse().ok()).unwrap_or(Rgba::BLACK);
+                vec![framed(snap(fragment.content_box().inflate(-3.0)).into(), color, EDGE)]
+            }
             Control::Progress => bar(rect, rect.height / 2.0, share(node, 1.0, 0.0), accent),
             Control::Meter => bar(rect, rect.height / 2.0, share(node, 1.0, 0.0), METER),
             Control::Menu => {
@@ -121,9 +137,13 @@ fn polyline(area: Rect, points: [(f32, f32); 3]) -> Path {
     Path(vec![Segment::Move(a), Segment::Line(b), Segment::Line(c)])
 }
 
+/// The theme turns dark around an accent that would not show on its light parts.
+fn needs_dark_track(accent: Rgba) -> bool {
+    accent != DISABLED && accent.contrast(TRACK) < accent.contrast(DARK_TRACK).min(3.0)
+}
+
 fn ticked_box(square: Rect, accent: Rgba) -> Vec<Shape> {
-    let ink =
-        if accent.contrast(Rgba::WHITE) < 3.0 && accent != DISABLED { Rgba::new(59, 59, 59, 255) } else { Rgba::WHITE };
+    let ink = if needs_dark_track(accent) { DARK_TRACK } else { Rgba::WHITE };
     let tick = polyline(square, [(0.2, 0.5), (0.4, 0.7), (0.8, 0.2)]);
     vec![
         Shape::filled(rounded(square, 2.0), accent),
@@ -134,7 +154,8 @@ fn ticked_box(square: Rect, accent: Rgba) -> Vec<Shape> {
 fn bar(rect: Rect, height: f32, share: f32, color: Rgba) -> Vec<Shape> {
     let track = snap(Rect { y: rect.center().y - height / 2.0, height, ..rect });
     let reached = Rect { width: track.width * share, ..track };
-    vec![framed(rounded(track, height), TRACK, TRACK_EDGE), Shape::filled(rounded(reached, height), color)]
+    let (fill, edge) = if needs_dark_track(color) { (DARK_TRACK, DARK_EDGE) } else { (TRACK, TRACK_EDGE) };
+    vec![framed(rounded(track, height), fill, edge), Shape::filled(rounded(reached, height), color)]
 }
 
 fn slider(rect: Rect, share: f32, accent: Rgba) -> Vec<Shape> {

@@ -1,8 +1,10 @@
 //! Underlines, overlines and lines through text, placed as Chromium places them.
 
 use keyvis_layout::TextFragment;
-use keyvis_scene::{Font, Group, Node, Path, Point, Rect, Segment, Shape, Stroke, TextDirection, Transform};
-use keyvis_style::{ComputedStyle, Decoration, DecorationStyle, SkipInk, UnderlinePosition};
+use keyvis_scene::{
+    Filter, Font, Group, Node, Paint, Path, Point, Rect, Rgba, Segment, Shape, Stroke, TextDirection, Transform,
+};
+use keyvis_style::{ComputedStyle, Decoration, DecorationStyle, Shadow, SkipInk, UnderlinePosition};
 
 use super::dashes;
 use super::ink::crossings;
@@ -14,7 +16,7 @@ pub(super) fn decorations(style: &ComputedStyle, fragment: &TextFragment, font: 
     // Vertical text is decorated as if it lay flat, and then turned.
     let baseline = run.origin.y.round() + if vertical { (metrics.ascent - metrics.descent) / 2.0 } else { 0.0 };
     let (mut under, mut over) = (Vec::new(), Vec::new());
-    for decoration in style.decorations.iter().filter(|decoration| decoration.color.a > 0) {
+    for decoration in style.decorations.iter() {
         let thickness = decoration.thickness.map_or(decoration.font_size / 10.0, f32::round).max(1.0);
         let line = |top: f32, skips_ink: bool| {
             let band = Rect::new(run.origin.x, (top + 0.5).floor(), run.advance, thickness.floor());
@@ -24,6 +26,7 @@ pub(super) fn decorations(style: &ComputedStyle, fragment: &TextFragment, font: 
         };
         if decoration.lines.underline {
             let gap = match style.text_underline_position {
+                _ if vertical => metrics.descent + decoration.underline_offset.unwrap_or(0.0).round(),
                 UnderlinePosition::Under => metrics.descent + decoration.underline_offset.unwrap_or(0.0).round() + 1.0,
                 UnderlinePosition::Auto => decoration.underline_offset.map_or((thickness / 2.0).ceil(), f32::round),
             };
@@ -40,6 +43,34 @@ pub(super) fn decorations(style: &ComputedStyle, fragment: &TextFragment, font: 
         true => vec![Group { transform: Transform::rotate(90.0).about(run.origin), ..Group::of(nodes) }.into()],
         false => nodes,
     })
+}
+
+/// Gives another paint to the lines whose colour is `chosen`.
+pub(super) fn repaint(lines: &mut [Node], paint: &Paint, chosen: fn(Rgba) -> bool) {
+    for line in lines {
+        match line {
+            Node::Group(group) => repaint(&mut group.children, paint, chosen),
+            Node::Shape(Shape { fill, stroke, .. }) => {
+                let paints = fill.iter_mut().chain(stroke.as_mut().map(|stroke| &mut stroke.paint));
+                paints
+                    .filter(|old| matches!(old, Paint::Solid(color) if chosen(color.rgba)))
+                    .for_each(|old| *old = paint.clone());
+            }
+            Node::Shadow(_) | Node::Text(_) | Node::Image(_) => {}
+        }
+    }
+}
+
+/// The shadows that `text-shadow` gives to the lines, back to front.
+pub(super) fn line_shadows(style: &ComputedStyle, lines: &[Node]) -> Vec<Node> {
+    let cast = |shadow: &Shadow| {
+        let mut copy =
+            Group { transform: Transform::translate(shadow.offset.x, shadow.offset.y), ..Group::of(lines.to_vec()) };
+        repaint(&mut copy.children, &shadow.color.into(), |_| true);
+        copy.filters.extend((shadow.blur > 0.0).then_some(Filter::Blur(shadow.blur / 2.0)));
+        copy.into()
+    };
+    style.text_shadow.iter().rev().filter(|_| !lines.is_empty()).map(cast).collect()
 }
 
 /// The stretches of `band` that keep `margin` away from every gap.

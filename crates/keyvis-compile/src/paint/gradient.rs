@@ -118,14 +118,28 @@ fn stops(css: &CssGradient, length: f32) -> Vec<(f32, Rgba)> {
     for (pair, ends) in css.stops.windows(2).zip(offsets.windows(2)) {
         let (span, [from, to]) = (ends[1] - ends[0], [pair[0].color, pair[1].color]);
         let hint = pair[1].hint.map(|hint| ((hint.resolve(length) / length - ends[0]) / span).clamp(1e-4, 1.0 - 1e-4));
-        if span > 0.0 && (hint.is_some() || css.interpolation.space != ColorSpace::Srgb) {
-            let bend = hint.map_or(1.0, |hint| libm::logf(0.5) / libm::logf(hint));
-            let color = |offset: f32| css.interpolation.mix(from, to, libm::powf((offset - ends[0]) / span, bend));
-            subdivide((ends[0], from), (ends[1], to), 0, &color, &mut stops);
+        let bend = hint.map_or(1.0, |hint| libm::logf(0.5) / libm::logf(hint));
+        let color = |offset: f32| css.interpolation.mix(from, to, libm::powf((offset - ends[0]) / span, bend));
+        match hint {
+            _ if span <= 0.0 => {}
+            _ if css.interpolation.space != ColorSpace::Srgb => {
+                subdivide((ends[0], from), (ends[1], to), 0, &color, &mut stops)
+            }
+            Some(hint) => stops.extend(around_hint(hint).map(|share| ends[0] + span * share).map(|at| (at, color(at)))),
+            None => {}
         }
         stops.push((ends[1], to));
     }
     stops
+}
+
+/// Where Chromium samples the curve of a hint: twice on its shorter side, and seven times from it into the longer.
+fn around_hint(hint: f32) -> [f32; 9] {
+    let near = hint.min(1.0 - hint);
+    let share = |step: usize| {
+        if step < 2 { near * (step + 1) as f32 / 3.0 } else { near + (1.0 - near) * (step - 2) as f32 / 13.0 }
+    };
+    std::array::from_fn(|step| if hint > 0.5 { 1.0 - share(8 - step) } else { share(step) })
 }
 
 /// Adds the stops between two others that plain mixing needs to follow `color` within a few levels.

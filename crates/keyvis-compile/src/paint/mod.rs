@@ -19,6 +19,7 @@ mod text;
 
 use keyvis_scene::{Diagnostic, Group, Node, Point, Rect, Transform};
 use keyvis_style::NodeId;
+use rustc_hash::FxHashSet;
 
 pub(crate) use background::has_background;
 pub(crate) use effects::basic_shape;
@@ -41,13 +42,22 @@ pub(crate) struct Painter<'a> {
     pub svg_index: SvgIndex<'a>,
     /// By node.
     pub placed: Vec<Placed>,
+    /// Stacking contexts that cannot be clipped whole.
+    leaking: FxHashSet<NodeId>,
 }
 
 /// The scene's root, and the area of the page that the canvas shows.
 pub(crate) fn paint(page: &Page, assets: &mut Assets, cast: &mut Cast, schedule: &Schedule) -> (Group, Rect) {
     assets.svg_parts = 0;
-    let mut painter =
-        Painter { page, assets, cast, schedule, svg_index: SvgIndex::new(&page.tree), placed: Vec::new() };
+    let mut painter = Painter {
+        page,
+        assets,
+        cast,
+        schedule,
+        svg_index: SvgIndex::new(&page.tree),
+        placed: Vec::new(),
+        leaking: FxHashSet::default(),
+    };
     painter.place_all();
     let canvas = page.canvas(|node| painter.cast.bounds(node));
     let mut drawn = Node::from(painter.root(canvas));

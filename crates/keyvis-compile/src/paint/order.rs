@@ -3,6 +3,7 @@
 use keyvis_layout::Level;
 use keyvis_scene::{BlendMode, Group, Moment, Node, Pose, Rect, Transform};
 use keyvis_style::{NodeId, Position};
+use rustc_hash::FxHashSet;
 
 use super::Painter;
 use super::layers::{Layers, Wrapper};
@@ -28,6 +29,7 @@ struct Stacked {
 
 impl Painter<'_> {
     pub(super) fn root(&mut self, canvas: Rect) -> Group {
+        self.leaking = self.find_leaking();
         let background = self.canvas_background(canvas);
         let mut group = self.stacking_context(0).group;
         group.children.splice(..0, background);
@@ -211,19 +213,45 @@ impl Painter<'_> {
 
     /// The groups between a stacking context and `node`. Only the boxes that contain it clip it.
     fn chain_above(&self, root: NodeId, node: NodeId) -> Vec<Wrapper> {
-        let mut chain = Vec::new();
-        let (mut inner, mut position) = (node, self.page.position(node));
-        while let Some(ancestor) = self.page.tree[inner].parent.filter(|_| inner != root) {
-            if self.page.contains(ancestor, position) {
-                position = self.page.position(ancestor);
+        let (page, mut chain) = (self.page, Vec::new());
+        let clips = node == root || !self.leaking.contains(&node);
+        let (mut inner, mut position, mut in_context) = (node, page.position(node), true);
+        // The clips above a leaking stacking context are applied inside it, to each item that they hold.
+        let ends_at = |inner: NodeId, in_context: bool| {
+            (inner == root || (!in_context && page.is_stacking_context(inner))) && !self.leaking.contains(&inner)
+        };
+        while let Some(ancestor) = page.tree[inner].parent.filter(|_| !ends_at(inner, in_context)) {
+            in_context &= inner != root;
+            if clips && page.contains(ancestor, position) {
+                position = page.position(ancestor);
                 let clip = self.cast.index(ancestor).zip(self.overflow_clip(ancestor));
                 chain.extend(clip.map(|(of, shape)| Wrapper::Clip { of, shape }));
             }
-            chain.extend(self.wrapper(ancestor).filter(|_| ancestor != root));
+            chain.extend(self.wrapper(ancestor).filter(|_| in_context && ancestor != root));
             inner = ancestor;
         }
         chain.reverse();
         chain
+    }
+
+    /// The stacking contexts that hold a positioned box which escapes a clip around them.
+    fn find_leaking(&self) -> FxHashSet<NodeId> {
+        let (page, mut leaking) = (self.page, FxHashSet::default());
+        for node in (0..page.tree.nodes.len()).filter(|&node| page.position(node).is_out_of_flow()) {
+            let mut passed = Vec::new();
+            for ancestor in page.tree.ancestors(node).skip(1).take_while(|&it| !page.contains(it, page.position(node)))
+            {
+                if self.overflow_clip(ancestor).is_some() {
+                    leaking.extend(passed.drain(..));
+                }
+                // A clip inside a group would move with it.
+                if self.cast.motion(ancestor).is_some_and(|it| it.tracks.iter().any(|track| moves(&track.property))) {
+                    break;
+                }
+                passed.extend(page.is_stacking_context(ancestor).then_some(ancestor));
+            }
+        }
+        leaking
     }
 
     fn wrapper(&self, node: NodeId) -> Option<Wrapper> {

@@ -6,6 +6,7 @@ use keyvis_style::{BackfaceVisibility, ComputedStyle, NodeId, TransformFunction}
 use super::Painter;
 use super::matrix::{Matrix, flat_step};
 use crate::motion::moves;
+use crate::svg::transform_functions;
 
 /// The transforms of one node.
 #[derive(Debug, Clone, Copy)]
@@ -48,7 +49,7 @@ impl Painter<'_> {
             return Placed { world: parent.world, ..Placed::default() };
         }
         let (frame, style) = (page.frame(node), &page.tree[node].style);
-        let functions = if page.is_transformable(node) { style.transform_functions().collect() } else { Vec::new() };
+        let functions = if page.is_transformable(node) { transform_functions(&page.tree[node]) } else { Vec::new() };
         let mut matrix = self.animate(node, frame, frame, functions);
         if matrix != Matrix::IDENTITY || page.preserves_3d(node) {
             matrix = self.perspective_on(node) * matrix;
@@ -71,6 +72,8 @@ impl Painter<'_> {
             element.bounds = areas.reduce(|all, next| all.union(&next)).unwrap_or_default();
         }
         let turned_away = style.backface_visibility == BackfaceVisibility::Hidden && matrix.shows_back();
+        // The box is drawn at whole pixels, so what it turns about moves with it.
+        let transform = transform.about(super::snap(frame).origin() - frame.origin());
         Placed { transform, world, group_world, matrix, turned_away }
     }
 

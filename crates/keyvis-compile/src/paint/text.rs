@@ -6,7 +6,7 @@ use keyvis_scene::{
 };
 use keyvis_style::{BoxArea, ComputedStyle, Direction, ListStylePosition, NodeId, Pseudo, Visibility};
 
-use super::decoration::decorations;
+use super::decoration::{decorations, line_shadows, repaint};
 use super::ink::ink_bounds;
 use super::{Painter, covers, snap};
 
@@ -14,7 +14,7 @@ impl Painter<'_> {
     /// Draws some text children of `parent`, and gives the area that they cover.
     pub(super) fn text(&mut self, parent: NodeId, children: impl Iterator<Item = NodeId>) -> (Vec<Node>, Rect) {
         let page = self.page;
-        let (mut nodes, mut fragments, mut area) = (Vec::new(), Vec::new(), Rect::default());
+        let (mut nodes, mut fragments, mut marks, mut area) = (Vec::new(), Vec::new(), Vec::new(), Rect::default());
         if page.tree[parent].style.visibility != Visibility::Visible {
             return (nodes, area);
         }
@@ -27,10 +27,16 @@ impl Painter<'_> {
                 })),
                 None => fragments.extend(&page.layout[child].text),
             }
+            marks.extend(page.layout[child].emphasis.iter().cloned());
         }
         nodes.extend(
             self.bullet(parent, &fragments).map_or_else(|| self.fragments(parent, &fragments), |dot| vec![dot]),
         );
+        if !marks.is_empty() {
+            area = marks.iter().fold(area, |all, run| all.union(&likely_ink(run)));
+            let fill = Some(page.tree[parent].style.text_emphasis_color.rgba.into());
+            nodes.push(Node::Text(Text { fill, ..self.plain_text(parent, marks) }));
+        }
         let shadows = page.tree[parent].style.text_shadow.iter();
         (nodes, shadows.fold(area, |all, shadow| all.union(&area.translate(shadow.offset).inflate(shadow.blur))))
     }
@@ -42,6 +48,11 @@ impl Painter<'_> {
             let lines = decorations(style, fragment, &self.assets.fonts.used()[fragment.run.font]);
             [&mut nodes, &mut over].into_iter().zip(lines).for_each(|(all, more)| all.extend(more));
         }
+        let owner = self.text_background_owner(parent).filter(|_| !style.decorations.is_empty());
+        if let Some(paint) = owner.and_then(|owner| self.text_background(owner, self.boxes(owner).first()?)) {
+            [&mut nodes, &mut over].into_iter().for_each(|lines| repaint(lines, &paint, |color| color.a == 0));
+        }
+        nodes.splice(..0, line_shadows(style, &[nodes.as_slice(), &over].concat()));
         if fragments.iter().any(|fragment| !fragment.run.text.trim().is_empty()) {
             let text = self.plain_text(parent, fragments.iter().map(|fragment| fragment.run.clone()).collect());
             nodes.extend(self.over_clipped_background(parent, text));
@@ -67,18 +78,18 @@ impl Painter<'_> {
         }
     }
 
-    /// The text, filled with the background of the nearest element that has `background-clip: text`.
-    fn over_clipped_background(&mut self, parent: NodeId, text: Text) -> Vec<Node> {
+    /// The nearest element with `background-clip: text`, if its background shows through the text of `parent`.
+    fn text_background_owner(&self, parent: NodeId) -> Option<NodeId> {
         let tree = &self.page.tree;
-        let style = &tree[parent].style;
         let clips =
             |style: &ComputedStyle| style.background_clip.contains(&BoxArea::Text) && super::has_background(style);
-        let owner = tree
-            .ancestors(parent)
-            .take_while(|_| style.text_fill_color.rgba.a < 255)
-            .find(|&it| clips(&tree[it].style));
-        let Some(owner) = owner else { return vec![Node::Text(text)] };
+        let is_see_through = tree[parent].style.text_fill_color.rgba.a < 255;
+        tree.ancestors(parent).take_while(|_| is_see_through).find(|&node| clips(&tree[node].style))
+    }
 
+    /// The text, filled with any background that is clipped to it.
+    fn over_clipped_background(&mut self, parent: NodeId, text: Text) -> Vec<Node> {
+        let Some(owner) = self.text_background_owner(parent) else { return vec![Node::Text(text)] };
         let lines = self.boxes(owner);
         let mut runs_by_line = vec![Vec::new(); lines.len()];
         for run in &text.runs {

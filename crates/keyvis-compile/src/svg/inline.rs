@@ -1,6 +1,6 @@
 //! Inline SVG as part of the page: its shapes share the page's CSS and can be elements with motion.
 
-use keyvis_scene::{BlendMode, Blob, Diagnostic, Filter, Group, MaskLayer, Node, Outline, Rect, Transform};
+use keyvis_scene::{BlendMode, Blob, Diagnostic, DropShadow, Filter, Group, MaskLayer, Node, Outline, Rect, Transform};
 use keyvis_style::{BoxArea, ClipPath, CssFilter, Isolation, NodeId, StyledNode, TransformFunction, VectorEffect};
 
 use super::convert::{Frames, Host, convert};
@@ -20,9 +20,12 @@ pub(super) fn needs_wrapper(painter: &Painter, node: NodeId) -> bool {
 }
 
 /// The CSS transforms, with the `transform` attribute where no `transform` property replaces it.
-pub(super) fn transform_functions(node: &StyledNode) -> Vec<TransformFunction> {
-    let attribute =
-        node.attribute("transform").filter(|_| node.style.transform.is_empty() && !node.style.declares("transform"));
+pub(crate) fn transform_functions(node: &StyledNode) -> Vec<TransformFunction> {
+    let attribute = node.attribute("transform").filter(|_| {
+        node.element().is_some_and(|it| it.is_svg)
+            && node.style.transform.is_empty()
+            && !node.style.declares("transform")
+    });
     let parsed = attribute.and_then(|text| text.parse::<svgtypes::Transform>().ok());
     let matrix = parsed.map(|t| TransformFunction::Matrix([t.a, t.b, t.c, t.d, t.e, t.f].map(|cell| cell as f32)));
     node.style.transform_functions().chain(matrix).collect()
@@ -64,8 +67,12 @@ impl Host for Drawing<'_, '_> {
         if let Some(element) = painter.cast.element_mut(node) {
             element.bounds = (self.world * outer).apply_rect(&frames.fill);
         }
+        let shadows = style.text_shadow.iter().filter(|_| styled.tag() == "text").map(|shadow| {
+            let (offset, color) = (shadow.offset, shadow.color.into());
+            CssFilter::Function(Filter::DropShadow(DropShadow { offset, sigma: shadow.blur / 2.0, color }))
+        });
         let functions: Vec<_> =
-            style.filter.iter().filter(|it| matches!(it, CssFilter::Function(_))).cloned().collect();
+            shadows.chain(style.filter.iter().filter(|it| matches!(it, CssFilter::Function(_))).cloned()).collect();
         let group = Group {
             element: painter.cast.index(node),
             transform,

@@ -17,6 +17,7 @@ use svgtypes::{Length, LengthUnit};
 use usvg::roxmltree;
 
 pub(crate) use file::SvgFile;
+pub(crate) use inline::transform_functions;
 pub(crate) use write::SvgIndex;
 
 use crate::assets::Assets;

@@ -3,7 +3,7 @@
 use std::sync::{Mutex, PoisonError};
 
 use keyvis_layout::Fonts;
-use keyvis_scene::{Glyph, GlyphRun, Node, Point, Text, TextAlign, Transform};
+use keyvis_scene::{Glyph, GlyphRun, Group, Node, Point, Text, TextAlign, Transform};
 use keyvis_style::{ComputedStyle, FontFamily, FontStyle};
 use usvg::layout::PositionedGlyph;
 use usvg::{FontData, FontKey};
@@ -47,10 +47,10 @@ impl usvg::FontResolver for PageFonts<'_> {
     }
 }
 
-/// A glyph's origin and its clockwise turn.
-fn place(glyph: &PositionedGlyph) -> (Point, f32) {
+/// How much `lengthAdjust` widens an upright glyph.
+fn stretch(glyph: &PositionedGlyph) -> f32 {
     let matrix = glyph.transform();
-    (Point::new(matrix.tx, matrix.ty), libm::atan2f(matrix.ky, matrix.sx).to_degrees())
+    Some(matrix.sx / matrix.sy).filter(|ratio| !matrix.has_skew() && ratio.is_normal()).unwrap_or(1.0)
 }
 
 impl Converter<'_> {
@@ -62,20 +62,39 @@ impl Converter<'_> {
             _ => TextAlign::Left,
         };
         let letter_spacing = chunk.and_then(|chunk| chunk.spans().first()).map_or(0.0, usvg::TextSpan::letter_spacing);
+        // A browser counts the spacing after the last letter when it anchors a line, and usvg does not.
+        let shift = match align {
+            _ if chunk.is_some_and(|chunk| matches!(chunk.text_flow(), usvg::TextFlow::Path(_))) => 0.0,
+            TextAlign::Center => -letter_spacing / 2.0,
+            TextAlign::Right => -letter_spacing,
+            _ => 0.0,
+        };
         let mut nodes = Vec::new();
         for span in source.layouted().iter().filter(|span| span.visible && !span.positioned_glyphs.is_empty()) {
             nodes.extend([&span.underline, &span.overline].into_iter().flatten().filter_map(|line| self.path(line)));
             let (fill, stroke) =
                 self.fill_and_stroke(span.fill.as_ref(), span.stroke.as_ref(), span.paint_order, Transform::IDENTITY);
             let stretches = span.positioned_glyphs.chunk_by(|a, b| a.font == b.font);
-            let runs = stretches.map(|glyphs| self.run(glyphs, letter_spacing)).collect();
-            nodes.push(Node::Text(Text { runs, fill, stroke, shadows: Vec::new(), align }));
+            let stretch = stretch(&span.positioned_glyphs[0]);
+            let into_text = Transform::scale(1.0 / stretch, 1.0) * Transform::translate(shift, 0.0);
+            let runs = stretches.map(|glyphs| self.run(glyphs, letter_spacing, into_text)).collect();
+            let text = Node::Text(Text { runs, fill, stroke, shadows: Vec::new(), align });
+            let stretched = Transform::scale(stretch, 1.0);
+            nodes.push(if stretched.is_identity() {
+                text
+            } else {
+                Group { transform: stretched, ..Group::of(vec![text]) }.into()
+            });
             nodes.extend(span.line_through.as_ref().and_then(|line| self.path(line)));
         }
         nodes
     }
 
-    fn run(&mut self, placed: &[PositionedGlyph], letter_spacing: f32) -> GlyphRun {
+    fn run(&mut self, placed: &[PositionedGlyph], letter_spacing: f32, into_text: Transform) -> GlyphRun {
+        let place = |glyph: &PositionedGlyph| {
+            let matrix = glyph.transform();
+            (into_text.apply(Point::new(matrix.tx, matrix.ty)), libm::atan2f(matrix.ky, matrix.sx).to_degrees())
+        };
         let (font, size, origin) = (placed[0].font.0 as usize, placed[0].font_size(), place(&placed[0]).0);
         let (mut text, mut cluster) = (String::new(), 0);
         let glyph = |glyph: &PositionedGlyph| {

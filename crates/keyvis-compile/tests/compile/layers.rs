@@ -1,4 +1,6 @@
-use keyvis_scene::{Moment, Node, Outline, Paint};
+use keyvis_scene::{Moment, Node, Outline, Paint, Scene};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
 
 use crate::support::*;
 
@@ -28,16 +30,20 @@ fn an_element_is_split_only_where_another_comes_between() {
 
 #[test]
 fn only_containing_blocks_clip() {
-    let page = |position| {
-        design(&format!(
-            r#"<div style="overflow:hidden;width:20px;height:20px;position:{position}">
-            <div style="position:absolute;width:60px;height:60px;background:red"></div></div>"#
-        ))
-    };
-    assert_eq!(
-        ["static", "relative"].map(|position| color_at(&page(position), Moment::Settled, 40, 40)),
-        ["#ff0000", "#ffffff"]
-    );
+    for (outer, between, expected) in [
+        ("static", "", "#ff0000"),
+        ("static", "isolation:isolate", "#ff0000"),
+        ("relative", "", "#ffffff"),
+        ("static", "scale:1", "#ffffff"),
+    ] {
+        let design = design(&format!(
+            r#"<div style="overflow:hidden;width:20px;height:20px;position:{outer}">
+            <div style="height:99px;background:blue;{between}">
+            <div style="position:absolute;width:60px;height:60px;background:red"></div></div></div>"#
+        ));
+        let colors = [(40, 40), (10, 80)].map(|(x, y)| color_at(&design, Moment::Settled, x, y));
+        assert_eq!(colors, [expected, "#ffffff"], "{outer} {between}");
+    }
 }
 
 #[test]
@@ -70,4 +76,46 @@ fn the_bodys_background_covers_the_canvas() {
         r#"<body style="background:teal;width:10px;height:10px;overflow:hidden"><p style="width:99px;height:99px;margin:0;background:red">"#,
     );
     assert_eq!([(50, 50), (239, 119)].map(|(x, y)| color_at(&design, Moment::Settled, x, y)), ["#ff0000", "#008080"]);
+}
+
+/// Declarations with `N` for a number.
+const PAINTED: [&str; 20] = [
+    "border: Npx dashed red; border-radius: Npx",
+    "border: Npx groove; border-left: Npx dotted; border-radius: N% / Npx",
+    "border: 9px solid; border-image: linear-gradient(red, blue) N / Npx round",
+    "outline: Npx double; outline-offset: Npx",
+    "background: repeating-radial-gradient(Npx Npx at N% Npx, red Npx, blue N%)",
+    "background: linear-gradient(Ndeg in oklch, red N%, Npx, blue Npx) Npx N% / Npx Npx round space",
+    "background: repeating-conic-gradient(from Ndeg, red Ndeg, N%, blue N%); background-clip: text; color: transparent",
+    "transform: scale(N) skew(Ndeg) matrix(N, N, N, N, N, N)",
+    "transform: perspective(Npx) rotate3d(N, N, N, Ndeg) translateZ(Npx); transform-style: preserve-3d",
+    "scale: N; translate: Npx N%; perspective: Npx",
+    "clip-path: inset(Npx N% round Npx)",
+    "clip-path: ellipse(Npx N% at Npx N%)",
+    "mask: radial-gradient(red N%, transparent) 0 0 / Npx",
+    "text-decoration: underline overline wavy Npx; text-underline-offset: Npx",
+    "text-decoration: underline dotted Npx; -webkit-text-stroke: Npx red",
+    "box-shadow: Npx Npx 2px Npx red, inset Npx 0 0 Npx blue",
+    "width: Npx; height: Npx; overflow: hidden",
+    "font-size: Npx; letter-spacing: Npx",
+    "display: inline; position: relative; z-index: N; top: Npx",
+    "stroke: red; stroke-width: N; stroke-dasharray: N N; r: Npx",
+];
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 96, rng_seed: RngSeed::Fixed(3), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn odd_numbers_still_give_a_scene_that_can_be_saved(
+        styles in prop::array::uniform4(prop::sample::subsequence(&PAINTED[..], 2)),
+        numbers in prop::collection::vec(prop::sample::select(&["0", "1", "-1", "0.000001", "37.5", "90", "1e7", "1e30", "-1e30"][..]), 64),
+    ) {
+        let mut numbers = numbers.into_iter().cycle();
+        let [a, b, c, d] = styles.map(|style| style.join(";").split('N').map(String::from).reduce(|all, next| all + numbers.next().unwrap() + &next).unwrap());
+        let page = format!(
+            r#"<div style="{a}" data-kv-anim="popIn">One <p style="{b}">two<svg style="{c}"><circle data-kv-id="dot" r="5" style="{d}"/></svg>"#
+        );
+        let saved = Scene::from_json(&scene(&page).to_json());
+        prop_assert!(saved.is_ok(), "{page}\n{:?}", saved.err());
+    }
 }

@@ -55,3 +55,12 @@ fn no_svg_reads_a_file_outside_the_root() {
         assert_eq!(color(page), "#ffffff", "{page}");
     }
 }
+
+#[test]
+fn patterns_within_patterns_cannot_expand_without_end() {
+    let pattern = |id, content: String| format!(r#"<pattern id="{id}" width="1" height="1">{content}</pattern>"#);
+    let filled_with = |id| format!(r#"<rect width="9" height="9" fill="url(#{id})"/>"#).repeat(30);
+    let inner = pattern("inner", format!(r#"<path d="M0 0{}"/>"#, "l1 1".repeat(2000)));
+    let page = format!("<svg>{inner}{}{}</svg>", pattern("outer", filled_with("inner")), filled_with("outer"));
+    assert_eq!(&*try_design(source(&page)).err().unwrap().code, "limit_exceeded");
+}
