@@ -6,7 +6,7 @@ use taffy::{AvailableSpace, LayoutInput, LayoutOutput, RequestedAxis, RunMode, S
 
 use crate::place::{Placed, Surroundings};
 use crate::tree::{BoxId, BoxTree, Kind};
-use crate::{BoxFragment, Rule};
+use crate::{BoxFragment, Rule, TextFragment};
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Columns {
@@ -175,7 +175,7 @@ impl Columns {
                     }
                     continue;
                 }
-                Placed::Text(_, text) => text.run.origin.y - text.metrics.x_height / 2.0,
+                Placed::Text(_, TextFragment { run, .. }) | Placed::Emphasis(_, run) => run.origin.y - run.size / 4.0,
                 Placed::Border(_, Rule { rect, .. })
                 | Placed::ColumnRule(_, Rule { rect, .. })
                 | Placed::Reach(_, rect)

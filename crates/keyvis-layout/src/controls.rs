@@ -48,8 +48,8 @@ pub(crate) fn adjust<'a>(node: &'a StyledNode, tree: &StyledTree, id: BoxId, box
     let stack = boxes.fonts.stack(&node.style);
     let primary = boxes.fonts.primary(stack);
     let font = boxes.fonts.instance(primary);
-    let (average, widest) = font.character_widths(node.style.font_size);
-    let average = average.round();
+    let (exact_average, widest) = font.character_widths(node.style.font_size);
+    let average = exact_average.round();
     let line_height = Extent::of_text(&font.metrics(node.style.font_size), &node.style).height();
     match (node.tag(), input_type(node).as_str()) {
         ("button", _) | (_, "button" | "submit" | "reset" | "checkbox" | "radio") => {}
@@ -58,7 +58,7 @@ pub(crate) fn adjust<'a>(node: &'a StyledNode, tree: &StyledTree, id: BoxId, box
             // It sits on a line by its bottom edge, as any box that scrolls does.
             boxes.boxes[id].is_control = false;
             const SCROLLBAR: f32 = 15.0;
-            boxes.boxes[id].own_width = Some(average * count("cols", 20.0) + SCROLLBAR);
+            boxes.boxes[id].own_width = Some((exact_average * count("cols", 20.0)).ceil() + SCROLLBAR);
             let text = first_line_box(&node.style, tree, id, boxes);
             boxes.boxes[text].taffy.size.height = Dimension::length(line_height * count("rows", 2.0));
         }

@@ -1,6 +1,6 @@
 //! From boxes placed within their parents to fragments on the canvas.
 
-use keyvis_scene::{Point, Rect, Sides};
+use keyvis_scene::{GlyphRun, Point, Rect, Sides};
 use keyvis_style::{Break, NodeId, Position};
 
 use crate::convert::sides;
@@ -12,6 +12,7 @@ use crate::{BoxFragment, Layout, Rule, TextFragment};
 pub(crate) enum Placed {
     Box(NodeId, BoxFragment),
     Text(NodeId, TextFragment),
+    Emphasis(NodeId, GlyphRun),
     /// A collapsed border of a table.
     Border(NodeId, Rule),
     ColumnRule(NodeId, Rule),
@@ -26,7 +27,7 @@ pub(crate) enum Placed {
 impl Placed {
     pub fn translate(&mut self, by: Point) {
         match self {
-            Self::Text(_, text) => text.run.origin = text.run.origin + by,
+            Self::Text(_, TextFragment { run, .. }) | Self::Emphasis(_, run) => run.origin = run.origin + by,
             Self::Box(_, BoxFragment { border_box: rect, .. })
             | Self::Border(_, Rule { rect, .. })
             | Self::ColumnRule(_, Rule { rect, .. })
@@ -49,6 +50,7 @@ pub(crate) fn fill(boxes: &BoxTree, root: BoxId, layout: &mut Layout) {
         match item {
             Placed::Box(node, fragment) => layout.nodes[node].boxes.push(fragment),
             Placed::Text(node, fragment) => layout.nodes[node].text.push(fragment),
+            Placed::Emphasis(node, run) => layout.nodes[node].emphasis.push(run),
             Placed::Border(node, rule) => layout.nodes[node].collapsed_borders.push(rule),
             Placed::ColumnRule(node, rule) => layout.nodes[node].column_rules.push(rule),
             Placed::Reach(node, rect) => layout.nodes[node].reach.push(rect),

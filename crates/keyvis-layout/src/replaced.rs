@@ -36,16 +36,21 @@ impl BoxTree<'_> {
         let is_squeezed = inputs.available_space.width == AvailableSpace::MinContent
             && inputs.parent_size.width.is_none()
             && self.is_compressible(id);
-        let width = given.width.unwrap_or_else(|| match (ratio, given.height) {
-            _ if is_squeezed => clamp_width(0.0),
-            (Some(ratio), Some(height)) => clamp_width(height * ratio),
-            // With a ratio and no size, a drawing fills the room.
-            (Some(ratio), None) => {
-                let width =
-                    natural.width.or(natural.height.map(|height| height * ratio)).unwrap_or(room - outside.width);
-                clamp_width(clamp_height(clamp_width(width) / ratio) * ratio)
+        // A height that flexing gave it says nothing about the width that it needs.
+        let is_flexed =
+            size.height.is_none() && inputs.parent_size.width.is_none() && !inputs.available_space.width.is_definite();
+        let width = given.width.unwrap_or_else(|| {
+            match (ratio, given.height.filter(|_| !is_flexed || natural.width.is_some())) {
+                _ if is_squeezed => clamp_width(0.0),
+                (Some(ratio), Some(height)) => clamp_width(height * ratio),
+                // With a ratio and no size, a drawing fills the room.
+                (Some(ratio), None) => {
+                    let width =
+                        natural.width.or(natural.height.map(|height| height * ratio)).unwrap_or(room - outside.width);
+                    clamp_width(clamp_height(clamp_width(width) / ratio) * ratio)
+                }
+                (None, _) => clamp_width(natural.width.unwrap_or(DEFAULT_SIZE.width)),
             }
-            (None, _) => clamp_width(natural.width.unwrap_or(DEFAULT_SIZE.width)),
         });
         let height = given.height.unwrap_or_else(|| {
             clamp_height(ratio.map(|ratio| width / ratio).or(natural.height).unwrap_or(DEFAULT_SIZE.height))

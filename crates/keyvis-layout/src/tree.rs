@@ -1,6 +1,6 @@
 //! The box tree, and its side of taffy's traits.
 
-use keyvis_style::{ComputedStyle, Length, NodeId, Sizing};
+use keyvis_style::{ComputedStyle, Length, NodeId, Sizing, WritingMode};
 use taffy::{
     AvailableSpace, BlockContext, BoxSizing, Cache, CacheTree, CalcHandle, ContainingBlockClaims, DetailedGridInfo,
     DetailedLayoutInfo, LayoutInput, LayoutOutput, LayoutPartialTree, LengthPercentageAuto, Line, MaybeMath,
@@ -210,6 +210,14 @@ impl<'a> BoxTree<'a> {
         if inputs.known_dimensions.height.is_none() {
             inputs.known_dimensions.height = self.height_by_ratio(id, inputs);
             inputs.known_dimensions_are_definite.height = true;
+        }
+        // Room below limits nothing in horizontal writing, but taffy would stretch flex items to it.
+        if self.boxes[id].style.writing_mode == WritingMode::HorizontalTb
+            && matches!(self.boxes[id].kind, Kind::Flex | Kind::Grid)
+        {
+            let height = inputs.known_dimensions.height.or(self.styled_sizes(id, inputs.parent_size)[0].height);
+            inputs.available_space.height =
+                height.map_or(AvailableSpace::MaxContent, |_| inputs.available_space.height);
         }
         self.compute_content(id, inputs, floats)
     }

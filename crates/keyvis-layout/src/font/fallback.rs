@@ -4,19 +4,26 @@ use icu_properties::props::{DefaultIgnorableCodePoint, EmojiPresentation, Script
 use icu_properties::{CodePointMapData, CodePointSetData, PropertyNamesLong};
 use keyvis_style::FontFamily;
 
-pub(crate) const DEFAULT_FAMILY: &str = "Inter";
-const DEFAULT_CJK_FAMILY: &str = "Noto Sans CJK SC";
+const DEFAULT_FAMILY: &str = "Inter";
 pub(crate) const EMOJI_FAMILY: &str = "Noto Color Emoji";
 
-/// The family that an entry of `font-family` means, if any.
-pub(crate) fn family_name(family: &FontFamily) -> Option<&str> {
-    match family {
-        FontFamily::Named(name) => Some(name),
-        FontFamily::SansSerif => Some(DEFAULT_FAMILY),
-        FontFamily::Serif => Some("Playfair Display"),
-        FontFamily::Monospace => Some("JetBrains Mono"),
-        FontFamily::Cursive | FontFamily::Fantasy => None,
-    }
+/// The families that an entry of `font-family` may mean; the first that exists counts. As in Chromium, text marked as
+/// Chinese, Japanese or Korean has generic families of its own.
+pub(crate) fn meanings(family: &FontFamily, region: Option<Region>) -> Vec<String> {
+    let (regional, builtin) = match family {
+        FontFamily::Named(name) if name.eq_ignore_ascii_case("system-ui") => (None, DEFAULT_FAMILY),
+        FontFamily::Named(name) => (None, &**name),
+        FontFamily::SansSerif => (Some("Sans"), DEFAULT_FAMILY),
+        FontFamily::Serif => (Some("Serif"), "Playfair Display"),
+        FontFamily::Monospace => ((region == Some("JP")).then_some("Sans Mono"), "JetBrains Mono"),
+        FontFamily::Cursive | FontFamily::Fantasy => return Vec::new(),
+    };
+    regional
+        .zip(region)
+        .map(|(kind, region)| format!("Noto {kind} CJK {region}"))
+        .into_iter()
+        .chain([builtin.to_owned()])
+        .collect()
 }
 
 /// Joiners, variation selectors and the like, which need no glyph.
@@ -41,26 +48,25 @@ pub(crate) fn is_emoji(cluster: &str) -> bool {
     !cluster.contains('\u{fe0e}') && cluster.chars().any(pictorial)
 }
 
-/// The Noto CJK family whose letterforms suit a language, if it is written in those scripts.
-pub(crate) fn cjk_family(language: &str) -> Option<&'static str> {
-    let language = language.to_ascii_lowercase();
-    Some(match language.split('-').collect::<Vec<_>>()[..] {
-        ["ja", ..] => "Noto Sans CJK JP",
-        ["ko", ..] => "Noto Sans CJK KR",
-        ["zh", .., "hk" | "mo"] => "Noto Sans CJK HK",
-        ["zh", "tw" | "hant", ..] => "Noto Sans CJK TC",
-        ["zh", ..] => DEFAULT_CJK_FAMILY,
+/// How the name of a Noto CJK family ends: whose letterforms it has.
+pub(crate) type Region = &'static str;
+
+pub(crate) fn region(language: &str) -> Option<Region> {
+    Some(match language.to_ascii_lowercase().split('-').collect::<Vec<_>>()[..] {
+        ["ja", ..] => "JP",
+        ["ko", ..] => "KR",
+        ["zh", "tw" | "hk" | "mo" | "hant", ..] => "TC",
+        ["zh", ..] => "SC",
         _ => return None,
     })
 }
 
 /// The families to try for a character, in order, before searching all that are installed.
-pub(crate) fn families_for(character: char, cjk_family: Option<&str>) -> Vec<String> {
+pub(crate) fn families_for(character: char) -> impl Iterator<Item = String> {
     let script = CodePointMapData::<Script>::new().get(character);
     let own =
         PropertyNamesLong::<Script>::new().get(script).map(|name| format!("Noto Sans {}", name.replace('_', " ")));
-    let first = cjk_family.into_iter().chain([DEFAULT_FAMILY]).map(String::from);
-    let general = [DEFAULT_CJK_FAMILY, "JetBrains Mono", "Anton", "Noto Sans Mono", "Noto Sans", "Noto Sans Symbols2"];
+    let general = ["Noto Sans CJK SC", "JetBrains Mono", "Anton", "Noto Sans Mono", "Noto Sans", "Noto Sans Symbols2"];
     let last = ["Noto Sans Math", "Noto Sans Symbols", EMOJI_FAMILY];
-    first.chain(own).chain(general.into_iter().chain(last).map(String::from)).collect()
+    [DEFAULT_FAMILY.to_owned()].into_iter().chain(own).chain(general.into_iter().chain(last).map(String::from))
 }

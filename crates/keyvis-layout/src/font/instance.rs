@@ -98,16 +98,17 @@ impl Instance {
         let (unit, guess) = (self.font.metrics().scaled_f32(1.0), FontUnits::default());
         let at_size = self.metrics(size);
         FontUnits {
-            ch: self.advance('0').unwrap_or(guess.ch),
+            ch: self.glyph('0').map_or(guess.ch, |(_, advance)| advance),
             ex: unit.x_height().unwrap_or(guess.ex),
             cap: unit.cap_height().unwrap_or(guess.cap),
             line: (at_size.ascent + at_size.descent + at_size.line_gap) / size.max(0.01),
         }
     }
 
-    /// As a share of the size.
-    fn advance(&self, character: char) -> Option<f32> {
-        Some(self.font.glyph_metrics().scaled_f32(1.0).h_advance(self.font.charmap().map_unicode(character)?))
+    /// A character's own glyph, and its advance as a share of the size.
+    pub fn glyph(&self, character: char) -> Option<(u32, f32)> {
+        let glyph = self.font.charmap().map_unicode(character)?;
+        Some((glyph.to_u32(), self.font.glyph_metrics().scaled_f32(1.0).h_advance(glyph)))
     }
 
     /// The width of an average character and of the font's bounding box, by which browsers size text fields.

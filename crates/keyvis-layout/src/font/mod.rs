@@ -39,7 +39,7 @@ pub struct Fonts {
     kept: Vec<Arc<Face>>,
     stacks: Vec<Stack>,
     stack_ids: FxHashMap<StackKey, StackId>,
-    fallbacks: FxHashMap<(char, bool, Option<&'static str>), Option<Arc<Face>>>,
+    fallbacks: FxHashMap<(char, bool), Option<Arc<Face>>>,
     instances: Vec<Instance>,
     used: Vec<Font>,
     problems: Vec<Diagnostic>,
@@ -48,11 +48,10 @@ pub struct Fonts {
 /// Stands for a family list with a size, weight and slant.
 pub(crate) type StackId = usize;
 
-type StackKey = (List<FontFamily>, Option<&'static str>, Vec<u32>);
+type StackKey = (List<FontFamily>, Option<fallback::Region>, Vec<u32>);
 
 struct Stack {
     request: Request,
-    cjk_family: Option<&'static str>,
     /// The best faces of each family, in order. The first that has a space gives the metrics.
     faces: Vec<Arc<Face>>,
     primary: FontIndex,
@@ -157,26 +156,25 @@ impl Fonts {
             may_embolden: style.font_synthesis_weight == AutoOrNone::Auto,
             may_slant: style.font_synthesis_style == AutoOrNone::Auto,
         };
-        let cjk_family = fallback::cjk_family(style.lang.as_deref().unwrap_or_default());
-        let key = (style.font_family.clone(), cjk_family, request.key());
+        let region = fallback::region(style.lang.as_deref().unwrap_or_default());
+        let key = (style.font_family.clone(), region, request.key());
         if let Some(&known) = self.stack_ids.get(&key) {
             return known;
         }
-        let names = style.font_family.iter().filter_map(fallback::family_name);
         let mut faces = Vec::new();
-        for name in names {
-            let family = self.family(name);
-            if family.is_empty() && !fallback::is_system_stack(&name.to_lowercase()) {
-                self.problems.push(missing_family(name));
+        for entry in style.font_family.iter().chain([&FontFamily::SansSerif]) {
+            let names = fallback::meanings(entry, region);
+            match (names.iter().map(|name| self.family(name)).find(|family| !family.is_empty()), names.last()) {
+                (Some(family), _) => faces.extend(best_faces(&family, request.weight, request.italic)),
+                (None, Some(name)) if !fallback::is_system_stack(&name.to_lowercase()) => {
+                    self.problems.push(missing_family(name))
+                }
+                (None, _) => {}
             }
-            faces.extend(best_faces(&family, request.weight, request.italic));
-        }
-        if !faces.iter().any(|face| face.has(' ')) {
-            faces.extend(best_faces(&self.family(fallback::DEFAULT_FAMILY), request.weight, request.italic));
         }
         let first = faces.iter().find(|face| face.has(' ')).unwrap_or(&BUILTIN[0]).clone();
         let primary = self.instantiate(&first, &request).expect("a face that has a character is open");
-        self.stacks.push(Stack { request, cjk_family, faces, primary });
+        self.stacks.push(Stack { request, faces, primary });
         self.stack_ids.insert(key, self.stacks.len() - 1);
         self.stacks.len() - 1
     }
@@ -208,13 +206,10 @@ impl Fonts {
         let whole = stack.faces.iter().filter(suits).find(|face| drawn.clone().all(|mark| face.has(mark)));
         let own = whole.or_else(|| stack.faces.iter().find(suits)).cloned();
         let plain = stack.faces.iter().find(|face| face.has(base)).cloned();
-        let (request, cjk_family) = (stack.request.clone(), stack.cjk_family);
+        let request = stack.request.clone();
         let chosen = match own {
             Some(face) => self.instantiate(&face, &request),
-            None => self
-                .fallback(base, emoji, cjk_family)
-                .or(plain)
-                .and_then(|face| self.instantiate_fallback(&face, request)),
+            None => self.fallback(base, emoji).or(plain).and_then(|face| self.instantiate_fallback(&face, request)),
         };
         chosen.unwrap_or_else(|| {
             self.problems.push(missing_glyph(base));
@@ -222,22 +217,20 @@ impl Fonts {
         })
     }
 
-    fn fallback(&mut self, character: char, emoji: bool, cjk_family: Option<&'static str>) -> Option<Arc<Face>> {
-        if let Some(known) = self.fallbacks.get(&(character, emoji, cjk_family)) {
+    fn fallback(&mut self, character: char, emoji: bool) -> Option<Arc<Face>> {
+        if let Some(known) = self.fallbacks.get(&(character, emoji)) {
             return known.clone();
         }
         let has = |face: &Arc<Face>| face.has(character);
-        let names = emoji
-            .then(|| fallback::EMOJI_FAMILY.to_owned())
-            .into_iter()
-            .chain(fallback::families_for(character, cjk_family));
+        let names =
+            emoji.then(|| fallback::EMOJI_FAMILY.to_owned()).into_iter().chain(fallback::families_for(character));
         let found = names.flat_map(|name| best_faces(&self.family(&name), 400.0, false)).find(has).or_else(|| {
             let others = self.supplied.iter().chain(&self.kept).chain(installed::all_faces());
             let family = &others.clone().find(|face| has(face))?.family;
             let members: Vec<_> = others.filter(|face| face.family == *family && has(face)).cloned().collect();
             best_faces(&members, 400.0, false).into_iter().next()
         });
-        self.fallbacks.insert((character, emoji, cjk_family), found.clone());
+        self.fallbacks.insert((character, emoji), found.clone());
         found
     }
 

@@ -11,9 +11,9 @@ use unicode_bidi::{BidiInfo, Level};
 use super::flow::Inners;
 use super::span::{Anchor, Seat};
 use super::{Extent, Paragraph, Piece, PieceKind, Space, Span, runs, wrap};
-use crate::BoxFragment;
 use crate::place::Placed;
 use crate::tree::BoxId;
+use crate::{BoxFragment, TextFragment};
 
 /// The room for a line.
 #[derive(Debug, Clone, Copy)]
@@ -63,8 +63,8 @@ impl Sheet {
         for placed in &mut self.placed {
             match placed {
                 Placed::Box(_, BoxFragment { border_box: rect, .. }) | Placed::Unbroken(rect) => *rect = turn(*rect),
-                Placed::Text(_, text) => {
-                    text.run.origin = turn(Rect::new(text.run.origin.x, text.run.origin.y, 0.0, 0.0)).origin()
+                Placed::Text(_, TextFragment { run, .. }) | Placed::Emphasis(_, run) => {
+                    run.origin = turn(Rect::new(run.origin.x, run.origin.y, 0.0, 0.0)).origin()
                 }
                 _ => {}
             }

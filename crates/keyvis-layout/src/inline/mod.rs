@@ -5,6 +5,7 @@
 //! text is turned at the end.
 
 mod collect;
+mod emphasis;
 mod flow;
 mod line;
 mod opportunities;

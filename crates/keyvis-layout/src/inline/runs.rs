@@ -53,6 +53,10 @@ pub(super) fn emit(
             letter_spacing: span.style.letter_spacing,
             features: shape::features(span.style).into_iter().map(|(tag, value)| (tag.to_string(), value)).collect(),
         };
+        let middles = stretch.iter().map(|(piece, _, x)| {
+            (&paragraph.text[piece.text.clone()], x - left + (piece.width - run.letter_spacing) / 2.0)
+        });
+        placed.extend(span.mark.as_ref().map(|mark| Placed::Emphasis(cluster.node, mark.run(&run, middles))));
         placed.push(Placed::Text(cluster.node, TextFragment { run, metrics: span.metrics }));
     }
 }

@@ -3,6 +3,7 @@
 use keyvis_scene::{Point, Sides};
 use keyvis_style::{ComputedStyle, Direction, LineHeight, NodeId, Position, VerticalAlign, WritingMode};
 
+use super::emphasis::Mark;
 use crate::font::StackId;
 use crate::{FontMetrics, Fonts, snap};
 
@@ -72,6 +73,7 @@ pub(super) struct Span<'a> {
     pub metrics: FontMetrics,
     pub extent: Extent,
     pub seat: Seat,
+    pub mark: Option<Mark>,
     /// It began before this paragraph, or goes on after it, around a block.
     pub continued: bool,
     pub continues: bool,
@@ -99,7 +101,9 @@ impl<'a> Span<'a> {
         let stack = fonts.stack(style);
         let primary = fonts.primary(stack);
         let metrics = fonts.instance(primary).metrics(style.font_size);
-        let extent = Extent::of_text(&metrics, style);
+        let mark = Mark::of(style, stack, fonts);
+        let mut extent = Extent::of_text(&metrics, style);
+        extent.above = mark.iter().map(|mark| mark.reach).fold(extent.above, f32::max);
         let seat = match (parent, node) {
             (Some(parent), Some(_)) => spans[parent].seat_child(style, extent, spans.len()),
             (Some(parent), None) => spans[parent].seat,
@@ -113,6 +117,7 @@ impl<'a> Span<'a> {
             metrics,
             extent,
             seat,
+            mark,
             continued: false,
             continues: false,
             edges: Edges::default(),
