@@ -51,7 +51,7 @@ impl Doctor {
             ffmpeg: keyvis_export::ffmpeg_version().unwrap_or_else(|absence| absence.to_string()),
             encoders: encoders.collect(),
             embedded_fonts: BUILTIN_FONTS.iter().map(|font| font.family).collect(),
-            installed_fonts: keyvis_layout::installed_families(),
+            installed_fonts: keyvis_compile::installed_families(),
         };
         if self.json { output::json(&health) } else { output::line(health.lines().join("\n")) }
     }

@@ -7,7 +7,10 @@ fn every_command_shows_an_example() {
     let sandbox = Sandbox::new();
     let help = sandbox.run("--help").succeeds().stdout;
     let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
-    let commands = listed.filter_map(|line| line.split_whitespace().next()).filter(|command| *command != "help");
+    let commands = listed
+        .filter_map(|line| line.strip_prefix("  ")?.split_once(" "))
+        .map(|(name, _)| name)
+        .filter(|name| !["", "help"].contains(name));
     for command in commands.chain(["completions", "man"]) {
         let help = sandbox.run_args(&[command, "--help"]).succeeds().stdout;
         let examples = help.split_once("\nExample").unwrap_or_else(|| panic!("{command} has no example")).1;
