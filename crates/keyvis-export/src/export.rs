@@ -58,12 +58,11 @@ pub fn export_with(
     }
     let reel = Reel::new(timelines, options)?;
     let mut watcher = Watcher { progress: Progress { done: 0, total: reel.frames.len() as u32 }, observe };
-    let mut diagnostics = Vec::new();
-    match (format, Numbering::of(path)) {
-        (Format::Video(container), _) => diagnostics = video::write(&reel, container, path, options, &mut watcher)?,
+    let diagnostics = match (format, Numbering::of(path)) {
+        (Format::Video(container), _) => video::write(&reel, container, path, options, &mut watcher)?,
         (Format::Numbered(image), Some(names)) => write_numbered(&reel, image, &names, options.quality, &mut watcher)?,
-        _ => crate::gif::write(&reel, path, &mut watcher)?,
-    }
+        _ => crate::gif::write(&reel, path, &mut watcher).map(|()| Vec::new())?,
+    };
     Ok(Exported { frames: watcher.progress.done, diagnostics })
 }
 
@@ -122,7 +121,7 @@ fn write_numbered(
     names: &Numbering,
     quality: Quality,
     watcher: &mut Watcher,
-) -> Result<(), Diagnostic> {
+) -> Result<Vec<Diagnostic>, Diagnostic> {
     if let Some(folder) = names.path(0).parent() {
         fs::create_dir_all(folder).map_err(|error| unwritable(folder, &error))?;
     }
@@ -134,5 +133,9 @@ fn write_numbered(
         write_file(&names.path(index), &file)?;
         watcher.advance()?;
     }
-    Ok(())
+    let beyond = Some(names.path(reel.total())).filter(|path| path.exists());
+    Ok(Vec::from_iter(beyond.map(|path| {
+        let message = format!("{} is not part of this export, which has {} frames", path.display(), reel.total());
+        Diagnostic::warning("stale_frames", message, "remove the frames of the earlier, longer export")
+    })))
 }

@@ -8,6 +8,10 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+/// A still is over in tens of milliseconds, of which the system allocator's page faults would take a good part.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// Declares the subcommands, in the order that `--help` lists them.
 macro_rules! commands {
     ($($name:ident($flags:ty),)*) => {

@@ -20,7 +20,7 @@ use crate::{Container, ExportOptions, Quality};
 /// How many frames may wait for the encoder.
 const QUEUE: usize = 4;
 /// Each of an encoder's threads holds frames of its own, so a large machine would otherwise need gigabytes.
-const MAX_THREADS: usize = 12;
+const MAX_THREADS: usize = 8;
 /// A page is compiled again on the drawing thread when a track restyles it, and that recurses.
 const DRAWING_STACK: usize = 64 << 20;
 const MATRIX: color::Space = color::Space::BT709;

@@ -21,6 +21,8 @@ fn numbered_frames_are_the_stills_of_their_moments() {
     for index in [4, 5] {
         assert!(open(&folder.path(&format!("new/00{index}.png"))) == card.frame(index, true));
     }
+    let shorter = export(Card::new(4).timeline(), &folder.path("new/%03d.png"), &ExportOptions::default()).unwrap();
+    assert!(shorter.diagnostics[0].message.contains("004.png is not part of this export"));
     let beyond = ExportOptions { frames: Some(6..9), ..ExportOptions::default() };
     assert!(export(card.timeline(), &folder.path("%d.png"), &beyond).unwrap_err().hint.contains("0..6"));
 }

@@ -67,3 +67,28 @@ fn without_the_libraries_only_video_fails() {
     render("out.png").succeeds();
     render("out.mp4").exits(1).says("video needs FFmpeg's libraries").says("apt install libavutil");
 }
+
+/// The most memory that an export held, in kilobytes.
+#[cfg(target_os = "linux")]
+fn peak_memory(sandbox: &Sandbox, duration: &str) -> u64 {
+    let arguments = ["render", "page.html", "-o", "out.mp4", "--size", "320x240", "--duration", duration];
+    let (mut export, mut peak) = (sandbox.command(&arguments).spawn().unwrap(), 0);
+    while export.try_wait().unwrap().is_none() {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", export.id())).unwrap_or_default();
+        let high_water =
+            status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next()?.parse().ok());
+        peak = high_water.unwrap_or(peak);
+        std::thread::sleep(std::time::Duration::from_millis(2));
+    }
+    assert!(export.wait().unwrap().success());
+    peak
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn memory_does_not_grow_with_length() {
+    let turning = "<style>@keyframes turn { to { rotate: 1turn } } div { animation: turn 7s linear infinite }</style>";
+    let sandbox = Sandbox::with_page(&format!("{PAGE}{turning}"));
+    let (short, long) = (peak_memory(&sandbox, "3s"), peak_memory(&sandbox, "30s"));
+    assert!(long * 10 <= short * 12, "{short} kB for 3 s, {long} kB for 30 s");
+}
