@@ -110,7 +110,8 @@ fn measure(project: &Project) -> Result<Measures, Diagnostic> {
     let options = CheckOptions { rules: Rules::of_project(project.folder())?, brief: None };
     let mut findings = check(design.clone(), &options)?.findings;
     findings.retain(|finding| finding.severity >= Severity::Warning);
-    let checks = Tally::from_iter([findings.is_empty()]);
+    let checks =
+        options.rules.names().into_iter().map(|rule| findings.iter().all(|found| found.rule != rule)).collect();
     let samples = parity(design.clone(), &ParityOptions { times: None, scales: vec![1.0], video: false })?.samples;
 
     let picture = || {

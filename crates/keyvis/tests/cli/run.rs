@@ -58,7 +58,8 @@ impl Bench {
         command
             .env("ANTHROPIC_BASE_URL", url)
             .envs(["OPENAI_BASE_URL", "KEYVIS_LOCAL_URL"].map(|name| (name, format!("{url}/v1"))))
-            .envs([("ANTHROPIC_API_KEY", KEY), ("OPENAI_API_KEY", KEY), ("NO_PROXY", "127.0.0.1")])
+            .envs([("ANTHROPIC_API_KEY", KEY), ("OPENAI_API_KEY", KEY), ("KEYVIS_LOCAL_KEY", KEY)])
+            .env("NO_PROXY", "127.0.0.1")
             .env("KEYVIS_MODEL", format!("{}:worker", self.provider))
             .env("KEYVIS_JUDGE", format!("{}:judge", self.provider))
             .stdin(File::open(self.sandbox.path("answers")).unwrap());
