@@ -39,11 +39,9 @@ impl Browser {
         candidates.into_iter().find(runs).map(Self).ok_or_else(|| super::stopped(&cause, &hint))
     }
 
-    /// A PNG of `page` in each viewport.
-    pub fn capture(&self, page: &str, viewports: [Size; 2]) -> Result<[Vec<u8>; 2], Diagnostic> {
-        let shots =
-            serving(page, |address| Ok([self.shoot(address, viewports[0])?, self.shoot(address, viewports[1])?]));
-        shots.map_err(|error| {
+    /// A PNG of `page` in `viewport`.
+    pub fn capture(&self, page: &str, viewport: Size) -> Result<Vec<u8>, Diagnostic> {
+        serving(page, |address| self.shoot(address, viewport)).map_err(|error| {
             let message = format!("{} could not capture the page: {error}", self.0.display());
             Diagnostic::error("capture_failed", message, "check that it starts with --headless")
         })

@@ -7,6 +7,7 @@ mod browser;
 mod delivery;
 mod proof;
 mod record;
+mod shots;
 mod terms;
 mod verify;
 
@@ -18,7 +19,7 @@ use self::browser::Browser;
 pub use self::delivery::*;
 pub use self::proof::Proofs;
 pub use self::record::{Outcome, Record, Ruling};
-pub use self::terms::{MaxBytes, Row, Settings, Terms};
+pub use self::terms::{MaxBytes, MobileProof, Row, Settings, Terms};
 pub use self::verify::Verified;
 use crate::check::Rules;
 use crate::protocol;

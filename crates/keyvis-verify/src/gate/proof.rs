@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use keyvis_export::{SvgOptions, encode_png};
-use keyvis_render::RenderOptions;
+use keyvis_export::SvgOptions;
 use keyvis_scene::{Diagnostic, Moment, Scene, Timeline};
 
 use super::verify::sha256;
@@ -26,10 +25,7 @@ impl Gate {
         let scene = timeline.scene_at(Moment::Settled);
         self.preflight(&scene)?;
         let (name, artifact) = self.artifact(&scene)?;
-        let [desktop, mobile] = match &self.browser {
-            Some(browser) => browser.capture(&artifact, [scene.size, self.terms.settings.mobile_viewport])?,
-            None => self.pictures(&scene)?,
-        };
+        let [desktop, mobile] = self.shots(&scene, &artifact)?;
         let (report, parity) = self.measure(timeline)?;
         let signals = Signals::new(&report, &parity);
         let evidence = Evidence {
@@ -51,10 +47,13 @@ impl Gate {
     pub fn confirm(&self, verified: &Verified, timeline: Arc<dyn Timeline>) -> Result<(), Diagnostic> {
         let (scene, evidence) = (timeline.scene_at(Moment::Settled), &verified.delivery.evidence);
         self.preflight(&scene)?;
-        if sha256(self.artifact(&scene)?.1.as_bytes()) != evidence.artifact_sha256 {
+        let (_, artifact) = self.artifact(&scene)?;
+        if sha256(artifact.as_bytes()) != evidence.artifact_sha256 {
             return Err(breach("the artifact is not the design as it is now"));
         }
-        if self.kind == Kind::DesignOnly && self.pictures(&scene)?.iter().ne([&verified.desktop, &verified.mobile]) {
+        if self.kind == Kind::DesignOnly
+            && self.shots(&scene, &artifact)?.iter().ne([&verified.desktop, &verified.mobile])
+        {
             return Err(breach("the shots are not pictures of the design"));
         }
         let (report, parity) = self.measure(timeline)?;
@@ -70,15 +69,6 @@ impl Gate {
             Kind::DesignOnly => ("design.svg", keyvis_export::svg(scene, &SvgOptions::default())?.text),
             Kind::LiveUi => ("index.html", keyvis_compile::export_html(scene, true)?),
         })
-    }
-
-    /// The settled picture, and the same at phone width.
-    fn pictures(&self, scene: &Scene) -> Result<[Vec<u8>; 2], Diagnostic> {
-        let picture = |scale| {
-            let options = RenderOptions { scale, transparent: false };
-            keyvis_render::render(scene, Moment::Settled, &options).map(|frame| encode_png(&frame))
-        };
-        Ok([picture(1.0)?, picture(self.terms.settings.mobile_viewport.width as f32 / scene.size.width as f32)?])
     }
 
     fn measure(&self, timeline: Arc<dyn Timeline>) -> Result<(Report, Parity), Diagnostic> {

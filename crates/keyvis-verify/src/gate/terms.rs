@@ -34,11 +34,24 @@ pub struct Settings {
     /// The first delivery and its repairs.
     pub max_attempts: u32,
     pub mobile_viewport: Size,
+    pub mobile_proof: MobileProof,
     pub max_bytes: MaxBytes,
     /// The codes of the compiler's warnings that stop a run at preflight.
     pub blocking_warnings: Vec<String>,
     /// File names in `protocol/laws`.
     pub laws: Vec<String>,
+}
+
+/// What the mobile shot shows.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum MobileProof {
+    /// `Scaled` for a design that states its size, and otherwise `Reflowed`.
+    Auto,
+    /// The same picture at phone width.
+    Scaled,
+    /// The page laid out again in the phone's viewport.
+    Reflowed,
 }
 
 #[derive(Debug, Clone, Copy, Deserialize)]

@@ -3,11 +3,12 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use keyvis_scene::Source;
 use keyvis_verify::check::Rules;
 use keyvis_verify::gate::{Delivery, Gate, Kind, Outcome, Ruling, Terms, Verdict};
 use serde_json::{Value, json};
 
-use crate::design;
+use crate::{compile, design};
 
 const BODY: &str = "<p data-kv-id=title data-kv-role=headline>Harbour lights</p>";
 
@@ -75,6 +76,23 @@ fn an_honest_delivery_has_exactly_the_agreed_keys_and_verifies() {
     let widths = [&verified.desktop, &verified.mobile].map(|png| image::load_from_memory(png).unwrap().width());
     assert_eq!(widths, [320, 390]);
     proved.gate.confirm(&verified, design(BODY)).unwrap();
+}
+
+#[test]
+fn a_page_with_no_size_of_its_own_is_laid_out_again_for_the_phone() {
+    let project = tempfile::tempdir().unwrap();
+    let html = format!("<style>body{{color:#000}}@media(max-width:400px){{body{{background:#fcc}}}}</style>{BODY}");
+    let gate = Gate::open(project.path(), Kind::DesignOnly, None).unwrap();
+    gate.prove(compile(Source { html, ..Source::default() })).unwrap();
+    let mobile = image::open(project.path().join("delivery/mobile.png")).unwrap().into_rgb8();
+    assert_eq!((mobile.dimensions(), mobile[(0, 0)].0), ((390, 844), [255, 204, 204]));
+}
+
+#[test]
+fn a_record_of_version_1_is_read() {
+    let project = project_with("delivery/record.json", include_str!("samples/record.json"));
+    let gate = Gate::open(project.path(), Kind::DesignOnly, None).unwrap();
+    assert_eq!((gate.records().unwrap()[0].outcome, gate.next_attempt().unwrap()), (Outcome::Repair, 2));
 }
 
 #[test]

@@ -111,6 +111,13 @@ fn a_changed_role_fails_though_the_pictures_match() {
 }
 
 #[test]
+fn an_approval_of_version_1_is_read() {
+    let samples = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/verify/samples");
+    let results = Suite::open(&samples, None, &Pages).unwrap().test(&[]).unwrap();
+    assert_eq!(results.tally(), "1 passed, 0 failed", "{}", results.cases[0].summary);
+}
+
+#[test]
 fn a_hundred_unchanged_runs_pass() {
     let folder = Folder::approved(BODY);
     assert_eq!((0..100).map(|_| folder.test().failures()).sum::<usize>(), 0);

@@ -6,5 +6,6 @@ mod support;
 mod render;
 mod run;
 mod usage;
+mod verify;
 #[cfg(feature = "video")]
 mod video;
