@@ -112,21 +112,24 @@ impl<'a> Subject<'a> {
     /// The words of each element that has some. Those of an inline element come with its holder's, and not again.
     pub fn passages(&self) -> impl Iterator<Item = (ElementIndex, &'a str)> {
         let elements = &self.scene.elements;
-        let speaks_for_itself = move |&index: &ElementIndex| {
-            let holder = elements[index].parent.and_then(|parent| elements[parent].text.as_deref());
-            let own = elements[index].text.as_deref().unwrap_or_default();
-            elements[index].named || !holder.is_some_and(|words| words.contains(own))
+        // A body of inline elements holds every word on the page, which points at nothing.
+        let has_others = elements.iter().any(|element| element.text.is_some() && element.tag != "body");
+        let words = move |index: ElementIndex| {
+            elements[index].text.as_deref().filter(|_| !has_others || elements[index].tag != "body")
         };
-        (0..elements.len())
-            .filter(speaks_for_itself)
-            .filter_map(|index| Some((index, elements[index].text.as_deref()?)))
+        let is_repeat = move |index: ElementIndex, own: &str| {
+            !elements[index].named && elements[index].parent.and_then(words).is_some_and(|all| all.contains(own))
+        };
+        (0..elements.len()).filter_map(move |index| Some((index, words(index).filter(|own| !is_repeat(index, own))?)))
     }
 
     /// The element that a person would name for `element`: a span's heading, say, but not its whole card.
     pub fn spokesman(&self, element: ElementIndex) -> ElementIndex {
         const WHOLES: [&str; 9] =
             ["headline", "subtitle", "eyebrow", "cta", "price", "metric", "label", "logo", "icon"];
-        let is_whole = |holder: &Element| holder.text.is_some() || holder.tag == "svg" || is_one_of(holder, &WHOLES);
+        let is_whole = |holder: &Element| {
+            (holder.text.is_some() && holder.tag != "body") || holder.tag == "svg" || is_one_of(holder, &WHOLES)
+        };
         let is_pseudo = self.scene.elements[element].tag.starts_with("::");
         let own = self.scene.elements[element].parent.filter(|_| is_pseudo).unwrap_or(element);
         let named = self.lineage(own).find(|&index| self.scene.elements[index].named);

@@ -26,6 +26,7 @@ use crate::protocol;
 
 /// Where in a project the proofs and the record are kept.
 const FOLDER: &str = "delivery";
+const TAILWIND_SCRIPTS: [&str; 2] = ["//cdn.tailwindcss.com", "/@tailwindcss/browser"];
 
 /// The gate of one project, for one kind. It reads the rules once, so a worker cannot loosen them afterwards.
 #[derive(Debug, Clone)]
@@ -56,15 +57,22 @@ impl Gate {
         &self.terms
     }
 
-    /// The rest of the preflight: fails on a missing font, or for a design that moves a missing encoder.
+    /// The rest of the preflight: fails on a missing font, a missing encoder, or a page that a browser cannot show.
     pub fn preflight(&self, scene: &Scene) -> Result<(), Diagnostic> {
-        let blocks =
-            |warning: &&Diagnostic| self.terms.settings.blocking_warnings.iter().any(|code| **code == *warning.code);
-        let mut missing = scene.diagnostics.iter().find(blocks).cloned();
-        if missing.is_none() && self.needs_video(scene) {
-            missing = keyvis_export::ffmpeg_version().err();
+        let blocking = &self.terms.settings.blocking_warnings;
+        if let Some(warning) =
+            scene.diagnostics.iter().find(|warning| blocking.iter().any(|code| **code == *warning.code))
+        {
+            return Err(stopped(&warning.message, &warning.hint).at(warning.span.clone()));
         }
-        missing.map_or(Ok(()), |cause| Err(stopped(&cause.message, &cause.hint).at(cause.span)))
+        if self.needs_video(scene) {
+            keyvis_export::ffmpeg_version().map_err(|missing| stopped(&missing.message, &missing.hint))?;
+        }
+        if self.kind == Kind::LiveUi && TAILWIND_SCRIPTS.iter().any(|script| scene.source.html.contains(script)) {
+            let cause = "the page is styled by Tailwind's script, which the browser would neither fetch nor run";
+            return Err(stopped(cause, "link a built style sheet in its place"));
+        }
+        Ok(())
     }
 
     fn needs_video(&self, scene: &Scene) -> bool {

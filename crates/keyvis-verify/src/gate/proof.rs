@@ -1,9 +1,12 @@
 //! Making the artifact, the two shots and the evidence.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
 use keyvis_export::SvgOptions;
-use keyvis_scene::{Diagnostic, Moment, Scene, Timeline};
+use keyvis_scene::{Diagnostic, Font, Moment, Scene, Timeline};
 
 use super::verify::sha256;
 use super::{Delivery, Evidence, Gate, Judgment, Judgments, Kind, Row, Signals, Verdict, Verified, breach};
@@ -67,7 +70,7 @@ impl Gate {
     fn artifact(&self, scene: &Scene) -> Result<(&'static str, String), Diagnostic> {
         Ok(match self.kind {
             Kind::DesignOnly => ("design.svg", keyvis_export::svg(scene, &SvgOptions::default())?.text),
-            Kind::LiveUi => ("index.html", keyvis_compile::export_html(scene, true)?),
+            Kind::LiveUi => ("index.html", keyvis_compile::export_html(scene, true)? + &built_in_faces(scene)),
         })
     }
 
@@ -90,4 +93,16 @@ impl Gate {
         };
         self.terms.rows.iter().map(|(name, row)| (name.clone(), grade(row))).collect()
     }
+}
+
+/// Exported HTML leaves out the faces that keyvis has built in, and a browser has none of them.
+fn built_in_faces(scene: &Scene) -> String {
+    let rule = |Font { family, weight, italic, file, .. }: &Font| {
+        let (style, file) = (if *italic { "italic" } else { "normal" }, BASE64_STANDARD.encode(file));
+        format!(
+            "@font-face{{font-family:{family:?};font-weight:{weight};font-style:{style};src:url(data:font/ttf;base64,{file})}}\n"
+        )
+    };
+    let rules = BTreeSet::from_iter(scene.fonts.iter().filter(|font| font.file.is_builtin()).map(rule));
+    format!("<style>\n{}</style>\n", String::from_iter(rules))
 }

@@ -258,6 +258,7 @@ fn inside_canvas() {
     }
     rule.trips(Warning, "<div data-kv-id=t data-kv-role=card style='width:400px;height:90px;background:#ddd'></div>");
     rule.trips(Warning, &says("subtitle", "Three nights / forty artists / three nights"));
+    rule.trips(Warning, "<p style='left:400px'>Second slide</p><p style='left:800px'>Third slide</p>");
     rule.allows(&text("left:auto;right:0"));
     rule.allows("<div data-kv-role=decoration style='width:400px;height:90px;background:#ddd'></div>");
 }

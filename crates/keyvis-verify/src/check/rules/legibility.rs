@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use keyvis_scene::{Element, ElementIndex, PlayDirection, Property, Rect, Rgba};
+use keyvis_scene::{Element, ElementIndex, PlayDirection, Property, Rgba};
 use serde::Deserialize;
 
 use super::copy::spaced;
@@ -135,22 +135,23 @@ impl Check for NotClipped {
                 return is_shortened
                     .then(|| Fault::new(reading.element, format!("{words} is cut short"), HINT).mild_if(true));
             }
-            // Unmarked words that do not show at all are usually another slide, or for screen readers.
+            // Unmarked words that do not show at all are usually another slide.
             let is_stowed = reading.clipped > 0.99 && !element.named;
-            let is_pinhole = subject.lineage(reading.element).any(|index| is_pinhole(&subject.scene.elements[index]));
             let message = format!("{} of {words} is cut off", percent(reading.clipped));
             let mild =
                 reading.clipped < self.lost.severe || is_stowed || may_be_cropped(subject, reading, reading.clipped);
-            (!is_pinhole).then(|| Fault::new(reading.element, message, HINT).mild_if(mild))
+            (!is_for_screen_readers(subject, reading.element))
+                .then(|| Fault::new(reading.element, message, HINT).mild_if(mild))
         };
         let readings = subject.settled.iter().filter(|reading| !scrolls(subject, reading.element));
         Ok(readings.filter_map(|reading| Some(fault(reading)?.over(reading.area))).collect())
     }
 }
 
-/// The box of text that is kept for screen readers alone.
-fn is_pinhole(element: &Element) -> bool {
-    !element.bounds.is_empty() && element.bounds.width.max(element.bounds.height) <= 2.0
+/// Such text is kept in a box of a pixel or so.
+fn is_for_screen_readers(subject: &Subject, element: ElementIndex) -> bool {
+    let mut boxes = subject.lineage(element).map(|index| subject.scene.elements[index].bounds);
+    boxes.any(|bounds| !bounds.is_empty() && bounds.width.max(bounds.height) <= 2.0)
 }
 
 #[derive(Debug, Clone, Deserialize)]
@@ -164,41 +165,47 @@ pub struct InsideCanvas {
 impl Check for InsideCanvas {
     fn faults(&self, subject: &Subject) -> Faults {
         let (scene, canvas) = (subject.scene, subject.scene.size.rect());
-        let hint = format!("move it in or make it smaller, or make the canvas larger than {}", scene.size);
         let is_document = |element: &&Element| matches!(element.tag.as_str(), "html" | "body");
         let page_end = scene.elements.iter().filter(is_document).map(|page| page.bounds.bottom()).fold(0.0, f32::max);
-        // A page that is much longer than the canvas is meant to be scrolled.
-        let is_below_fold = |area: Rect| page_end > canvas.height * 1.25 && area.bottom() > canvas.height;
-        let text_fault = |reading: &Reading| {
-            let message = format!("{} of {} is outside the canvas", percent(reading.outside), quoted(&reading.words));
-            let is_stowed = reading.outside > 0.99 && !scene.elements[subject.spokesman(reading.element)].named;
-            let mild =
-                reading.outside < self.lost.severe || is_stowed || may_be_cropped(subject, reading, reading.outside);
-            Fault::new(reading.element, message, &hint).over(reading.area).mild_if(mild)
+        // A page much longer than the canvas is scrolled, and unmarked words that do not show are usually another slide.
+        let is_further_on = |fault: &Fault| {
+            let (area, is_named) = (
+                fault.area.unwrap_or_default(),
+                fault.element.is_some_and(|at| scene.elements[subject.spokesman(at)].named),
+            );
+            (page_end > canvas.height * 1.25 && area.bottom() > canvas.height) || (!is_named && !area.overlaps(&canvas))
         };
-        let box_fault = |(index, element): (ElementIndex, &Element)| {
-            let inside = element.bounds.intersect(&canvas);
-            let lost =
-                1.0 - inside.width.max(0.0) * inside.height.max(0.0) / (element.bounds.width * element.bounds.height);
-            let message = format!("{} of its box is outside the canvas", percent(lost));
-            (is_one_of(element, &self.roles) && !element.bounds.is_empty() && lost >= self.lost.severe)
-                .then(|| Fault::new(index, message, &hint).over(element.bounds).mild_if(lost < 0.99))
-        };
-        let texts = subject.settled.iter().filter(|reading| reading.outside >= self.lost.mild).map(text_fault);
-        let faults = texts.chain(scene.elements.iter().enumerate().filter_map(box_fault));
-        let is_fixed = |index| !scrolls(subject, index) && !is_pinhole(&scene.elements[index]);
-        let faults = faults.filter(|fault| fault.element.is_some_and(is_fixed));
-        let (below, mut faults): (Vec<_>, Vec<_>) = faults.partition(|fault| fault.area.is_some_and(is_below_fold));
-        faults.extend(below.first().map(|first| {
-            let message = format!("from here on the page is below the canvas: it is {page_end:.0} px long");
-            Fault {
-                message,
-                hint: "make the canvas taller, if all of it should show".to_owned(),
-                mild: true,
-                ..first.clone()
-            }
+        let texts = subject.settled.iter().filter_map(|reading| self.of_text(subject, reading));
+        let faults = texts.chain((0..scene.elements.len()).filter_map(|index| self.of_box(subject, index)));
+        let is_meant_to_show = |index| !scrolls(subject, index) && !is_for_screen_readers(subject, index);
+        let (further, mut faults): (Vec<_>, Vec<_>) =
+            faults.filter(|fault| fault.element.is_some_and(is_meant_to_show)).partition(is_further_on);
+        faults.extend(further.iter().min_by_key(|fault| fault.element).map(|first| Fault {
+            message: format!("{}; parts of the page that lie beyond it: {}", first.message, further.len()),
+            mild: true,
+            ..first.clone()
         }));
         Ok(faults)
+    }
+}
+
+impl InsideCanvas {
+    const HINT: &str = "move it in or make it smaller, or make the canvas larger";
+
+    fn of_text(&self, subject: &Subject, reading: &Reading) -> Option<Fault> {
+        let lost = Some(reading.outside).filter(|&lost| lost >= self.lost.mild)?;
+        let message = format!("{} of {} is outside the canvas", percent(lost), quoted(&reading.words));
+        let mild = lost < self.lost.severe || may_be_cropped(subject, reading, lost);
+        Some(Fault::new(reading.element, message, Self::HINT).over(reading.area).mild_if(mild))
+    }
+
+    fn of_box(&self, subject: &Subject, index: ElementIndex) -> Option<Fault> {
+        let element = &subject.scene.elements[index];
+        let whole = Some(element.bounds).filter(|bounds| is_one_of(element, &self.roles) && !bounds.is_empty())?;
+        let inside = whole.intersect(&subject.scene.size.rect());
+        let lost = 1.0 - inside.width.max(0.0) * inside.height.max(0.0) / (whole.width * whole.height);
+        let message = format!("{} of its box is outside the canvas", percent(lost));
+        (lost >= self.lost.severe).then(|| Fault::new(index, message, Self::HINT).over(whole).mild_if(lost < 0.99))
     }
 }
 
