@@ -1,9 +1,7 @@
 //! For each rule, pages that trip it and near misses that do not. The element at fault is always `t`.
 
-use std::sync::Arc;
-
 use keyvis_scene::Severity::{self, Error, Warning};
-use keyvis_scene::{Node, Scene, Source};
+use keyvis_scene::Source;
 use keyvis_verify::check::{CheckOptions, Finding, Rules, check};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -160,30 +158,15 @@ fn keyframes_exist_for_animated_elements() {
     rule.allows(&animated("1s", "from{opacity:0}"));
 }
 
-/// No page is known to trip it, so the scene's letters and glyphs are made to disagree.
 #[test]
 fn editor_preview_matches_export_snapshot() {
-    fn respell(nodes: &mut [Node]) {
-        for node in nodes {
-            match node {
-                Node::Group(group) => respell(&mut group.children),
-                Node::Text(text) => text.runs[0].text = "IIII".to_owned(),
-                _ => {}
-            }
-        }
-    }
-    let blamed = |scene: &Scene| -> Vec<_> {
-        let findings = check(Arc::new(Arc::new(scene.clone())), &CheckOptions::default()).unwrap().findings;
-        findings
-            .into_iter()
-            .filter(|found| found.rule == "editor_preview_matches_export_snapshot")
-            .map(|found| found.id)
-            .collect()
+    let rule = Rule::named("editor_preview_matches_export_snapshot");
+    // SVG has no conic gradients, and its wedges cannot be finer than a pixel.
+    let rays = |degrees: f32| {
+        block(&format!("background:repeating-conic-gradient(#000 0 {}deg,#fff 0 {degrees}deg)", degrees / 2.0))
     };
-    let mut scene = Scene::clone(design("<p data-kv-id=t style='font:900 64px Inter'>WWWW</p>").scene());
-    assert_eq!(blamed(&scene), []);
-    respell(&mut scene.root.children);
-    assert_eq!(blamed(&scene), [Some("t".to_owned())]);
+    rule.trips(Warning, &rays(0.05));
+    rule.allows(&rays(90.0));
 }
 
 #[test]
