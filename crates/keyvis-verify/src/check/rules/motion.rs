@@ -207,10 +207,8 @@ impl Check for RedundantKeyframes {
                 return Some(Fault::new(index, format!("nothing changes in {}", name(track)), "remove the animation"));
             }
             // In CSS one keyframe sets several properties, and is needed if any of them needs it.
-            let is_shared = track.origin != TrackOrigin::Edit;
-            let is_spare = |key: &&Keyframe| {
-                !needs(track, key.offset) && !(is_shared && siblings().any(|other| needs(other, key.offset)))
-            };
+            let shares_keys = |other: &&Track| track.origin != TrackOrigin::Edit || other.property == track.property;
+            let is_spare = |key: &&Keyframe| !siblings().filter(shares_keys).any(|other| needs(other, key.offset));
             let time = track.timing.delay + track.keyframes.iter().find(is_spare)?.offset * track.timing.duration;
             let fault =
                 Fault::new(index, format!("a keyframe of {} changes nothing", name(track)), "remove that keyframe");
