@@ -53,8 +53,11 @@ impl Cast {
         diagnostics: &mut Diagnostics,
     ) {
         let styled = &page.tree[node];
-        if styled.text().is_some() {
-            return reveal.into_iter().for_each(|cue| self.add_pieces(page, node, parent, cue, taken));
+        if let Some(text) = styled.text() {
+            return reveal
+                .into_iter()
+                .filter(|_| !text.trim().is_empty())
+                .for_each(|cue| self.add_pieces(page, node, parent, cue, taken));
         }
         if page.is_inside_svg(node) && !crate::svg::is_drawn_in_place(styled) {
             return;
