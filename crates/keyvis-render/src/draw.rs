@@ -180,8 +180,8 @@ impl<'a> Painter<'a> {
             let covers: &[Cover] = match veil {
                 Veil::Clip(clip) => clip.mask.covers(&clip.mask.span(place), &run),
                 Veil::Opacity(opacity) => {
-                    worked_out = vec![[[*opacity; 8]; 8]; run.len()];
-                    &worked_out
+                    vectorized!(composite::fade(&mut tile.0[run.clone()], &before.0[run], *opacity));
+                    continue;
                 }
                 Veil::Mask(layers) => {
                     worked_out = self.mask_covers(layers, place, run.clone());

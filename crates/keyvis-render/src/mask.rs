@@ -5,9 +5,10 @@ use std::sync::{Arc, LazyLock};
 
 use crate::cache::Key;
 use crate::grid::{Area, Cover, Place, SIDE, TILE_WIDTH, first_blocks};
+use crate::kernel::all_are;
 
 pub const CLEAR: Cover = [[0; 8]; 8];
-pub const FULL: Cover = [[255; 8]; 8];
+const FULL: Cover = [[255; 8]; 8];
 
 /// What a mask covers of one tile.
 #[derive(Debug, Clone, Copy, Default)]
@@ -45,9 +46,10 @@ impl Mask {
         self.area
     }
 
+    #[inline]
     fn index(&self, x: i32, y: i32) -> usize {
-        let column = (x - (self.area.left & -TILE_WIDTH)) / TILE_WIDTH;
-        ((y - self.area.top) / SIDE) as usize * self.tiles_across + column as usize
+        let column = (x - (self.area.left & -TILE_WIDTH)) as usize / TILE_WIDTH as usize;
+        (y - self.area.top) as usize / SIDE as usize * self.tiles_across + column
     }
 
     pub fn add_solid(&mut self, across: Range<i32>, y: i32) {
@@ -62,9 +64,9 @@ impl Mask {
     pub fn add(&mut self, x: i32, y: i32, cover: &Cover) {
         let index = self.index(x, y);
         let (span, block) = (&mut self.spans[index], 1 << block_in_tile(x));
-        if *cover == FULL {
+        if all_are(cover.as_flattened(), 255) {
             span.solid |= block;
-        } else if *cover != CLEAR {
+        } else if !all_are(cover.as_flattened(), 0) {
             if span.partial == 0 {
                 span.first = self.covers.len();
             }
@@ -73,24 +75,31 @@ impl Mask {
         }
     }
 
+    #[inline]
     pub fn span(&self, tile: Place) -> Span {
         if self.area.blocks(tile) == 0 { Span::default() } else { self.spans[self.index(tile.x, tile.y)] }
     }
 
     /// The covers of a run of the span's partial blocks.
+    #[inline]
     pub fn covers(&self, span: &Span, run: &Range<usize>) -> &[Cover] {
         let before = (span.partial & first_blocks(run.start as u32)).count_ones() as usize;
         &self.covers[span.first + before..][..run.len()]
     }
 
-    /// The cover of the block at a pixel.
-    pub fn cover(&self, x: i32, y: i32) -> &Cover {
-        let (span, block) = (self.span(Place { x: x & -TILE_WIDTH, y: y & -SIDE }), block_in_tile(x));
+    /// The cover of one of the span's blocks.
+    #[inline]
+    pub fn cover(&self, span: &Span, block: usize) -> &Cover {
         match (span.solid >> block & 1, span.partial >> block & 1) {
             (1, _) => &FULL,
-            (_, 1) => &self.covers(&span, &(block..block + 1))[0],
+            (_, 1) => &self.covers(span, &(block..block + 1))[0],
             _ => &CLEAR,
         }
+    }
+
+    /// Sets aside room for `count` partial blocks.
+    pub fn reserve(&mut self, count: usize) {
+        self.covers.reserve(count);
     }
 
     /// Passes partial coverage through a table.

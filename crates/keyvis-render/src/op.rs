@@ -101,7 +101,9 @@ impl Shader {
 
 impl Op {
     pub fn fill(coverage: Coverage, shader: Shader) -> Self {
-        let (key, bounds) = (coverage.key.and(&shader.key), coverage.bounds);
+        let extent = if let Source::Gradient(ramp) = &shader.source { ramp.extent() } else { None };
+        let bounds = extent.map_or(coverage.bounds, |extent| coverage.bounds.intersect(Area::around(extent)));
+        let key = coverage.key.and(&shader.key);
         Self { key, bounds, blends: false, kind: Arc::new(Kind::Fill(coverage, shader)) }
     }
 

@@ -8,7 +8,7 @@ use crate::kernel::{raster, vectorized};
 use crate::mask::Mask;
 
 /// How far a line may stray from its curve, in pixels.
-const TOLERANCE: f32 = 0.04;
+const TOLERANCE: f32 = 0.05;
 const MAX_CURVE_STEPS: f32 = 256.0;
 /// A line with more dashes is drawn solid.
 const MAX_DASHES: f32 = 50_000.0;
@@ -55,9 +55,13 @@ impl Edges {
     }
 
     /// A Bézier curve in equal steps, as many as Wang's formula asks for.
+    #[inline]
     fn curve<const N: usize>(&mut self, points: [Point; N]) -> Point {
-        let bends = points.windows(3).map(|p| (p[0] - p[1]) + (p[2] - p[1]));
-        let bend = bends.map(|bend| bend.x * bend.x + bend.y * bend.y).fold(0.0, f32::max).sqrt();
+        let bend = |at: usize| {
+            let bend = (points[at] - points[at + 1]) + (points[at + 2] - points[at + 1]);
+            bend.x * bend.x + bend.y * bend.y
+        };
+        let bend = bend(0).max(bend(N - 3)).sqrt();
         let steps = (bend * ((N - 1) * (N - 2)) as f32 / (8.0 * TOLERANCE)).sqrt().min(MAX_CURVE_STEPS) as u32 + 1;
         let mut pen = points[0];
         for step in 1..steps {

@@ -55,31 +55,24 @@ impl Frame {
         &self.pixels[y * self.width as usize..][..self.width as usize]
     }
 
-    fn par_rows_mut(&mut self) -> impl IndexedParallelIterator<Item = (usize, &mut [Pixel])> {
-        let width = self.width as usize;
-        self.pixels.par_chunks_mut(width).enumerate().with_min_len(PIXELS_PER_TASK / width + 1)
+    /// Shared among threads as befits work on `pixels` pixels.
+    fn par_rows_mut(&mut self, pixels: usize) -> impl IndexedParallelIterator<Item = (usize, &mut [Pixel])> {
+        let least = PIXELS_PER_TASK * self.height as usize / pixels + 1;
+        self.pixels.par_chunks_mut(self.width as usize).enumerate().with_min_len(least)
     }
 
-    /// Half as wide, half as high, or both; rounded up.
-    pub(crate) fn halved(&self, across: bool, down: bool, edge: Edge) -> Self {
-        let (step_x, step_y) = (1 + usize::from(across), 1 + usize::from(down));
-        let size = Size { width: self.width.div_ceil(step_x as u32), height: self.height.div_ceil(step_y as u32) };
-        let (mut half, blank) = (Self::new(size), vec![[0; 4]; self.width as usize]);
-        half.par_rows_mut().for_each(|(y, target)| {
-            let lines = [y * step_y, y * step_y + step_y - 1]
-                .map(|y| edge.fold(y as i32, self.height).map_or(blank.as_slice(), |y| self.row(y)));
-            if !across {
-                let [upper, lower]: [Vec<_>; 2] = lines.map(|line| line.iter().map(|&pixel| [pixel; 2]).collect());
-                return vectorized!(blur::halve(&upper, &lower, target));
-            }
-            let [(upper, upper_rest), (lower, lower_rest)] = lines.map(<[Pixel]>::as_chunks);
-            vectorized!(blur::halve(upper, lower, target));
-            if let ([above], [below]) = (upper_rest, lower_rest) {
-                let pair = |last: Pixel| [[last, if edge == Edge::Clear { [0; 4] } else { last }]];
-                vectorized!(blur::halve(&pair(*above), &pair(*below), &mut target[upper.len()..]));
-            }
+    /// Shrunk to `size`, with each pixel the mean of the area that it covers.
+    pub(crate) fn reduced(self, size: Size) -> Self {
+        if size == self.size() {
+            return self;
+        }
+        let (across, down) = (blur::footprints(self.width, size.width), blur::footprints(self.height, size.height));
+        let mut small = Self::new(size);
+        let rows = small.par_rows_mut(self.pixels.len());
+        rows.for_each_init(Vec::new, |sums, (y, target)| {
+            vectorized!(blur::reduce(&self, &down[y], &across, sums, target))
         });
-        half
+        small
     }
 
     /// Blurred by the weights of [`blur::gaussian`], and larger by `margin` on every side: nothing, or their radius.
@@ -89,7 +82,7 @@ impl Frame {
         let lines: Vec<&[Pixel]> = (-reach..self.height as i32 + reach)
             .map(|y| edge.fold(y, self.height).map_or(blank.as_slice(), |y| self.row(y)))
             .collect();
-        blurred.par_rows_mut().for_each_init(blur::Sums::default, |sums, (y, target)| {
+        blurred.par_rows_mut(self.pixels.len()).for_each_init(blur::Sums::default, |sums, (y, target)| {
             vectorized!(blur::line(&lines[y..], weights, edge, sums, target));
         });
         blurred

@@ -1,6 +1,6 @@
 //! Single pictures.
 
-use keyvis_scene::{Diagnostic, Moment, Node, Rect, Scene, Size, Transform};
+use keyvis_scene::{Diagnostic, Moment, Node, Rect, Scene, Size};
 
 use crate::draw::{Painter, rasterize};
 use crate::grid::{Area, SIDE};
@@ -22,8 +22,7 @@ pub fn render_nodes(
     moment: Moment,
 ) -> Result<Frame, Diagnostic> {
     let pixels = Area::of_size(RenderOptions { scale, transparent: true }.output_size(area)?);
-    let fit = Transform::scale(pixels.rect().width / area.width, pixels.rect().height / area.height);
-    Ok(rasterize(&plan_nodes(scene, nodes, moment, fit * Transform::translate(-area.x, -area.y), pixels)?, pixels))
+    Ok(rasterize(&plan_nodes(scene, nodes, moment, area, pixels)?, pixels))
 }
 
 /// A picture ready to be drawn a few rows at a time, from any thread, so that an encoder needs no whole frame.

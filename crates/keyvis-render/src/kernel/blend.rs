@@ -4,7 +4,7 @@ use fearless_simd::f32x8;
 use fearless_simd::prelude::*;
 use keyvis_scene::BlendMode;
 
-use super::{clamp, from_channels, to_channels};
+use super::{all_are, clamp, from_channels, to_channels};
 use crate::grid::{Block, Row};
 
 /// Four rows of (r, g, b, a, constant), on straight channels from 0 to 1.
@@ -47,7 +47,7 @@ pub fn recolor<S: Simd>(simd: S, rows: &mut [Row], matrix: &ColorMatrix) {
 #[inline(always)]
 pub fn blend<S: Simd>(simd: S, target: &mut [Block], source: &[Block], mode: BlendMode) {
     for (row, above) in target.as_flattened_mut().iter_mut().zip(source.as_flattened()) {
-        if *above == [0; 32] {
+        if all_are(above, 0) {
             continue;
         }
         if mode == BlendMode::PlusLighter {

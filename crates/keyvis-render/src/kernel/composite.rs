@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{u8x32, u16x16, u32x8, u64x4};
 use keyvis_scene::MaskComposite;
 
-use super::Wide;
+use super::{Wide, all_are};
 use crate::Pixel;
 use crate::grid::{Block, Cover, Row};
 
@@ -65,7 +65,7 @@ pub fn color_over_covered<S: Simd>(simd: S, target: &mut [Block], color: Pixel, 
 #[inline(always)]
 pub fn over<S: Simd>(simd: S, target: &mut [Block], source: &[Block]) {
     for (below, above) in target.iter_mut().zip(source) {
-        if *above == [[0; 32]; 8] {
+        if all_are(above.as_flattened(), 0) {
             continue;
         }
         for (below, above) in below.iter_mut().zip(above) {
@@ -87,10 +87,22 @@ pub fn over_covered<S: Simd>(simd: S, target: &mut [Block], source: &[Block], co
 pub fn mix<S: Simd>(simd: S, target: &mut [Block], before: &[Block], covers: &[Cover]) {
     let rows = target.as_flattened_mut().iter_mut().zip(before.as_flattened());
     for ((row, before), cover) in rows.zip(covers.as_flattened()) {
-        let weight = weights(simd, cover);
-        let sum = Wide::load(simd, row).times(weight).plus(Wide::load(simd, before).times(weight ^ 0xff));
-        sum.over_255().pack().store_array(row);
+        mix_row(simd, row, before, weights(simd, cover));
     }
+}
+
+/// [`mix`], with the same cover everywhere.
+#[inline(always)]
+pub fn fade<S: Simd>(simd: S, target: &mut [Block], before: &[Block], opacity: u8) {
+    for (row, before) in target.as_flattened_mut().iter_mut().zip(before.as_flattened()) {
+        mix_row(simd, row, before, u16x16::splat(simd, opacity.into()));
+    }
+}
+
+#[inline(always)]
+fn mix_row<S: Simd>(simd: S, row: &mut Row, before: &Row, weight: u16x16<S>) {
+    let sum = Wide::load(simd, row).times(weight).plus(Wide::load(simd, before).times(weight ^ 0xff));
+    sum.over_255().pack().store_array(row);
 }
 
 /// The product of two shares of 255.

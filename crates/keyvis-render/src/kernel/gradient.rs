@@ -2,7 +2,7 @@
 
 use fearless_simd::f32x8;
 use fearless_simd::prelude::*;
-use keyvis_scene::{Extend, Gradient, GradientShape, Point, Stop, Transform};
+use keyvis_scene::{Extend, Gradient, GradientShape, Point, Rect, Stop, Transform};
 
 use super::{CENTERS, clamp, from_channels};
 use crate::grid::{Block, SIDE};
@@ -90,6 +90,14 @@ impl Ramp {
             pieces: pieces(&gradient.stops)?,
             opaque: everywhere && gradient.stops.iter().all(|stop| stop.color.rgba.a == 255),
         })
+    }
+
+    /// The box, in target pixels, beyond which a radial gradient has faded to nothing.
+    pub fn extent(&self) -> Option<Rect> {
+        let (last, Measure::Distance { start, scale }) = (self.pieces.last()?, self.measure) else { return None };
+        let fades = self.extend == Extend::Pad && scale > 0.0 && last.color == [0.0; 4];
+        let circle = fades.then(|| Rect::default().inflate(start + last.start / scale))?;
+        Some(Transform::affine(self.to_unit).invert()?.apply_rect(&circle).inflate(1.0))
     }
 
     #[inline(always)]

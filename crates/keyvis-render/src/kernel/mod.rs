@@ -79,12 +79,32 @@ impl<S: Simd> Wide<S> {
         Self { red_blue: (red_blue + (red_blue >> 8)) >> 8, green_alpha: (green_alpha + (green_alpha >> 8)) >> 8 }
     }
 
-    /// `share` of the way to `other`, in 256ths.
+    /// `share` of the way to `other`, in 256ths, with each channel in its high byte.
+    #[inline(always)]
+    fn between(self, other: Self, share: u16x16<S>) -> Self {
+        let sum = self.times(u16x16::splat(share.simd, 256) - share).plus(other.times(share));
+        Self { red_blue: sum.red_blue + 128, green_alpha: sum.green_alpha + 128 }
+    }
+
     #[inline(always)]
     fn towards(self, other: Self, share: u16x16<S>) -> Self {
-        let sum = self.times(u16x16::splat(share.simd, 256) - share).plus(other.times(share));
-        Self { red_blue: (sum.red_blue + 128) >> 8, green_alpha: (sum.green_alpha + 128) >> 8 }
+        let Self { red_blue, green_alpha } = self.between(other, share);
+        Self { red_blue: red_blue >> 8, green_alpha: green_alpha >> 8 }
     }
+
+    /// [`Self::towards`], packed.
+    #[inline(always)]
+    fn mixed(self, other: Self, share: u16x16<S>) -> u8x32<S> {
+        let Self { red_blue, green_alpha } = self.between(other, share);
+        (red_blue >> 8 | green_alpha & 0xff00).bitcast()
+    }
+}
+
+/// Whether every byte is `value`. Unlike `==`, it calls no function.
+#[inline(always)]
+pub fn all_are(bytes: &[u8], value: u8) -> bool {
+    let words = bytes.as_chunks().0.iter().map(|word| u64::from_ne_bytes(*word));
+    words.fold(0, |different, word| different | word ^ u64::from_ne_bytes([value; 8])) == 0
 }
 
 /// Red, green, blue and alpha of eight pixels, from 0 to 255.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x8, i32x8, u8x32, u16x16, u32x8};
+use fearless_simd::{f32x8, i32x8, u8x16, u8x32, u16x16, u32x8};
 use keyvis_scene::Transform;
 
 use super::{CENTERS, Wide, clamp};
@@ -53,23 +53,20 @@ impl Sampler {
         self.edge.fold(y, self.picture.height).map_or(&[], |y| self.picture.row(y))
     }
 
+    /// `count` pixels of a line from `x` on, gathered in `spare` if they cross an edge.
     #[inline(always)]
-    fn pixel(&self, line: &[Pixel], x: i32) -> Pixel {
-        self.edge.fold(x, self.picture.width).and_then(|x| line.get(x)).copied().unwrap_or_default()
-    }
-
-    /// `N` pixels of a line, from `x` on.
-    #[inline(always)]
-    fn window<const N: usize>(&self, line: &[Pixel], x: i32) -> [Pixel; N] {
-        match line.get(x as usize..).and_then(<[Pixel]>::first_chunk) {
-            Some(pixels) => *pixels,
-            None => self.window_over_edge(line, x),
-        }
+    fn window<'a>(&self, line: &'a [Pixel], x: i32, count: usize, spare: &'a mut [Pixel; WINDOW]) -> &'a [Pixel] {
+        line.get(x as usize..)
+            .and_then(|rest| rest.get(..count))
+            .unwrap_or_else(|| self.gather(line, x, &mut spare[..count]))
     }
 
     #[inline(never)]
-    fn window_over_edge<const N: usize>(&self, line: &[Pixel], x: i32) -> [Pixel; N] {
-        if line.is_empty() { [[0; 4]; N] } else { std::array::from_fn(|index| self.pixel(line, x + index as i32)) }
+    fn gather<'a>(&self, line: &[Pixel], first: i32, pixels: &'a mut [Pixel]) -> &'a [Pixel] {
+        for (pixel, x) in pixels.iter_mut().zip(first..) {
+            *pixel = self.edge.fold(x, self.picture.width).and_then(|x| line.get(x)).copied().unwrap_or_default();
+        }
+        pixels
     }
 
     /// Brings a column near the picture without changing what it shows.
@@ -109,10 +106,11 @@ pub fn shade<S: Simd>(simd: S, sampler: &Sampler, target: &mut [Block], left: i3
 #[inline(always)]
 fn copy(sampler: &Sampler, target: &mut [Block], left: i32, top: i32) {
     let lines: [&[Pixel]; 8] = std::array::from_fn(|row| sampler.line(top + row as i32));
+    let mut spare = [[0; 4]; WINDOW];
     for (block, x) in target.iter_mut().zip((left..).step_by(SIDE as usize)) {
         let x = sampler.wrapped(x);
         for (row, line) in block.iter_mut().zip(lines) {
-            *row = bytemuck::cast(sampler.window::<8>(line, x));
+            row.copy_from_slice(sampler.window(line, x, 8, &mut spare).as_flattened());
         }
     }
 }
@@ -122,30 +120,63 @@ fn copy(sampler: &Sampler, target: &mut [Block], left: i32, top: i32) {
 fn stretch<S: Simd>(simd: S, sampler: &Sampler, target: &mut [Block], left: i32, top: i32) {
     let [[step_x, _, shift_x], [_, step_y, shift_y], _] = sampler.inverse.0;
     let centers = f32x8::load_array(simd, CENTERS);
-    let (ys, downs) = sampler.split((centers + top as f32) * step_y + shift_y);
-    let uppers = (ys - ys[0]).to_array().map(|index| (index as usize).min(WINDOW - 2));
-    let first_line = ys[0];
-    let lines: [&[Pixel]; WINDOW] = std::array::from_fn(|index| sampler.line(first_line + index as i32));
-    let mut stretched = [Wide::new(u8x32::splat(simd, 0)); WINDOW];
+    let (ys, shares_down) = sampler.split((centers + top as f32) * step_y + shift_y);
+    let (mut uppers, mut downs) = ([0; 8], [u16x16::splat(simd, 0); 8]);
+    for row in 0..8 {
+        uppers[row] = ((ys[row] - ys[0]) as usize).min(WINDOW - 2);
+        downs[row] = u16x16::splat(simd, shares_down[row] as u16);
+    }
+    let (mut lines, line_count) = ([&[][..]; WINDOW], uppers[7] + 2);
+    for (line, y) in lines[..line_count].iter_mut().zip(ys[0]..) {
+        *line = sampler.line(y);
+    }
+    let (mut stretched, mut spare) = ([Wide::new(u8x32::splat(simd, 0)); WINDOW], [[0; 4]; WINDOW]);
     for (block, x) in target.iter_mut().zip((left..).step_by(SIDE as usize)) {
-        let (xs, across) = sampler.split((centers + x as f32) * step_x + shift_x);
-        let (first, across) = (sampler.wrapped(xs[0]), for_channels(across));
-        let lefts = ((xs - xs[0]).min(WINDOW as i32 - 2) * 0x0404_0404 + 0x0302_0100).to_bytes();
-        let narrow = xs[7] - xs[0] < 7;
-        for (out, line) in stretched.iter_mut().zip(&lines[..uppers[7] + 2]) {
-            let [near, far]: [[u8; 32]; 2] = bytemuck::cast(sampler.window::<WINDOW>(line, first));
-            let (near, far) = (u8x32::load_array(simd, near), u8x32::load_array(simd, far));
-            let (before, after) = if narrow {
-                (near.swizzle_dyn(lefts), near.swizzle_dyn(lefts + 4))
-            } else {
-                (near.concat_swizzle_dyn(far, lefts), near.concat_swizzle_dyn(far, lefts + 4))
-            };
-            *out = Wide::new(before).towards(Wide::new(after), across);
+        let (xs, shares) = sampler.split((centers + x as f32) * step_x + shift_x);
+        let (first, columns) = (sampler.wrapped(xs[0]), Columns::new(xs, shares));
+        for (out, line) in stretched.iter_mut().zip(&lines[..line_count]) {
+            *out = columns.pick(simd, sampler.window(line, first, columns.starts[3] + 4, &mut spare));
         }
-        for (index, row) in block.iter_mut().enumerate() {
-            let down = u16x16::splat(simd, downs[index] as u16);
-            stretched[uppers[index]].towards(stretched[uppers[index] + 1], down).pack().store_array(row);
+        for ((row, upper), down) in block.iter_mut().zip(uppers).zip(downs) {
+            stretched[upper % WINDOW].mixed(stretched[(upper + 1) % WINDOW], down).store_array(row);
         }
+    }
+}
+
+/// Where the eight columns of a block fall in a line. Each two of them read from four neighbouring pixels, which is as
+/// many as a shuffle can reach on every processor.
+struct Columns<S: Simd> {
+    /// The first of those four, counted from that of the first column.
+    starts: [usize; 4],
+    /// The bytes, among those four pixels, of the pixel at or before each column.
+    bytes: u8x32<S>,
+    shares: u16x16<S>,
+}
+
+impl<S: Simd> Columns<S> {
+    #[inline(always)]
+    fn new(xs: i32x8<S>, shares: i32x8<S>) -> Self {
+        let start = |lane: usize| ((xs[lane] - xs[0]) as usize).min(WINDOW - 4);
+        let (evens, _) = xs.deinterleave(xs);
+        let within = (xs - evens.zip_low(evens)).min(2);
+        let bytes = (within * 0x0404_0404 + 0x0302_0100).to_bytes();
+        Self { starts: [0, start(2), start(4), start(6)], bytes, shares: for_channels(shares) }
+    }
+
+    #[inline(always)]
+    fn pick(&self, simd: S, window: &[Pixel]) -> Wide<S> {
+        let mut fours = [u8x16::splat(simd, 0); 4];
+        for (four, start) in fours.iter_mut().zip(self.starts) {
+            *four = u8x16::from_slice(simd, window[start..start + 4].as_flattened());
+        }
+        let (first, second) = (fours[0].combine(fours[2]), fours[1].combine(fours[3]));
+        let from_first = i32x8::load_array(simd, [1, 1, 0, 0, 1, 1, 0, 0]).simd_eq(1);
+        let mut sides = [Wide::new(first); 2];
+        for (side, bytes) in sides.iter_mut().zip([self.bytes, self.bytes + 4]) {
+            let first: i32x8<S> = first.swizzle_dyn_within_blocks(bytes).bitcast();
+            *side = Wide::new(from_first.select(first, second.swizzle_dyn_within_blocks(bytes).bitcast()).to_bytes());
+        }
+        sides[0].towards(sides[1], self.shares)
     }
 }
 
@@ -161,16 +192,36 @@ fn project<S: Simd>(simd: S, sampler: &Sampler, target: &mut [Block], left: i32,
             let depth = (across * p + (q * down + r)).max_precise(1e-20);
             let (xs, shares_across) = sampler.split((across * a + (c * down + e)) / depth);
             let (ys, shares_down) = sampler.split((across * b + (d * down + f)) / depth);
-            let mut pairs = [[[[0; 4]; 2]; 8]; 2];
-            for (lane, (x, y)) in xs.to_array().into_iter().zip(ys.to_array()).enumerate() {
-                pairs[0][lane] = sampler.window::<2>(sampler.line(y), x);
-                pairs[1][lane] = sampler.window::<2>(sampler.line(y + 1), x);
-            }
-            let shares = for_channels(shares_across);
-            let (upper, lower) = (mix_pairs(simd, pairs[0], shares), mix_pairs(simd, pairs[1], shares));
-            upper.towards(lower, for_channels(shares_down)).pack().store_array(row);
+            let ([upper, lower], shares) = (neighbours(sampler, xs, ys), for_channels(shares_across));
+            let (upper, lower) = (mix_pairs(simd, upper, shares), mix_pairs(simd, lower, shares));
+            upper.mixed(lower, for_channels(shares_down)).store_array(row);
         }
     }
+}
+
+/// Each given pixel with the one after it, and the two below those.
+#[inline(always)]
+fn neighbours<S: Simd>(sampler: &Sampler, xs: i32x8<S>, ys: i32x8<S>) -> [[[Pixel; 2]; 8]; 2] {
+    let Frame { width, height, pixels } = &*sampler.picture;
+    let mut pairs = [[[[0; 4]; 2]; 8]; 2];
+    if (xs.cast_unsigned().simd_lt(width - 1) & ys.cast_unsigned().simd_lt(height - 1)).all_true() {
+        for (lane, index) in (ys * *width as i32 + xs).to_array().into_iter().enumerate() {
+            let square = &pixels[index as usize..][..*width as usize + 2];
+            pairs[0][lane].copy_from_slice(&square[..2]);
+            pairs[1][lane].copy_from_slice(&square[*width as usize..]);
+        }
+        return pairs;
+    }
+    let near = (xs + 1).cast_unsigned().simd_le(*width) & (ys + 1).cast_unsigned().simd_le(*height);
+    if sampler.edge != Edge::Clear || near.any_true() {
+        let mut spare = [[0; 4]; WINDOW];
+        for (lane, (x, y)) in xs.to_array().into_iter().zip(ys.to_array()).enumerate() {
+            let x = sampler.wrapped(x);
+            pairs[0][lane].copy_from_slice(sampler.window(sampler.line(y), x, 2, &mut spare));
+            pairs[1][lane].copy_from_slice(sampler.window(sampler.line(y + 1), x, 2, &mut spare));
+        }
+    }
+    pairs
 }
 
 #[inline(always)]

@@ -9,8 +9,8 @@ use keyvis_scene::{BLUR_REACH, Rect, RoundedRect};
 
 use super::composite::multiply;
 use super::{CENTERS, clamp};
-use crate::grid::{Area, Cover, SIDE};
-use crate::mask::{CLEAR, FULL, Mask};
+use crate::grid::{Area, Cover, SIDE, runs};
+use crate::mask::{CLEAR, Mask};
 
 const MAX_SLABS_PER_CORNER: f32 = 256.0;
 
@@ -18,11 +18,11 @@ const MAX_SLABS_PER_CORNER: f32 = 256.0;
 #[inline(always)]
 pub fn cast<S: Simd>(simd: S, caster: &RoundedRect, sigma: f32, frame: &Mask, inset: bool, area: Area) -> Mask {
     let mut mask = Mask::new(area);
-    let Area { left, right, .. } = mask.area();
+    mask.reserve(mask.area().pixels() as usize / 64);
     // A pixel's own width blurs a little.
     let sigma = (sigma * sigma + 1.0 / 12.0).sqrt();
     let (slabs, reach) = (slabs(caster, sigma), sigma * BLUR_REACH);
-    let (hidden, flip) = if inset { (&CLEAR, 255) } else { (&FULL, 0) };
+    let flip = if inset { 255 } else { 0 };
     let mut near: Vec<(Rect, [f32; 8])> = Vec::new();
     for y in mask.area().strips() {
         near.clear();
@@ -33,21 +33,24 @@ pub fn cast<S: Simd>(simd: S, caster: &RoundedRect, sigma: f32, frame: &Mask, in
         }
         // Away from the sides, every block of a strip has the same shadow.
         let (mut shadow, mut was_flat) = (CLEAR, false);
-        for x in (left..right).step_by(SIDE as usize) {
-            let window = frame.cover(x, y);
-            if window == hidden {
-                continue;
+        for tile in area.tiles(y) {
+            let span = frame.span(tile);
+            let open = if inset { span.solid | span.partial } else { !span.solid };
+            for block in runs(open & area.blocks(tile)).flatten() {
+                let x = tile.block_x(block);
+                let flat = x as f32 >= flat_from && (x + SIDE) as f32 <= flat_to;
+                if !(flat && was_flat) {
+                    shadow = sum(simd, &near, x, sigma);
+                }
+                was_flat = flat;
+                let (mut cover, window) = (shadow, frame.cover(&span, block));
+                if inset || span.partial >> block & 1 == 1 {
+                    for (value, window) in cover.as_flattened_mut().iter_mut().zip(window.as_flattened()) {
+                        *value = multiply(*value ^ flip, !*window ^ flip);
+                    }
+                }
+                mask.add(x, y, &cover);
             }
-            let flat = x as f32 >= flat_from && (x + SIDE) as f32 <= flat_to;
-            if !(flat && was_flat) {
-                shadow = sum(simd, &near, x, sigma);
-            }
-            was_flat = flat;
-            let mut cover = shadow;
-            for (value, window) in cover.as_flattened_mut().iter_mut().zip(window.as_flattened()) {
-                *value = multiply(*value ^ flip, !*window ^ flip);
-            }
-            mask.add(x, y, &cover);
         }
     }
     mask

@@ -16,7 +16,7 @@ use proptest::test_runner::RngSeed;
 use super::sample::{Edge, Sampler};
 use super::{LEVEL, blend, blur, composite, gradient, raster, sample, shadow, vectorized, yuv};
 use crate::frame::premultiply;
-use crate::grid::{Area, Block, Cover};
+use crate::grid::{Area, Block, Cover, Place, TILE_WIDTH};
 use crate::mask::Mask;
 use crate::outline::Edges;
 use crate::{Frame, Pixel};
@@ -88,7 +88,11 @@ fn center(index: usize) -> Point {
 const PATCH: Area = Area { left: -16, top: -16, right: 16, bottom: 16 };
 
 fn coverage(mask: &Mask) -> Vec<u8> {
-    let row = |y: i32| (-16..16).map(move |x: i32| mask.cover(x, y)[(y & 7) as usize][(x & 7) as usize]);
+    let level = |x: i32, y: i32| {
+        let tile = Place { x: x & -TILE_WIDTH, y: y & -8 };
+        mask.cover(&mask.span(tile), (x - tile.x) as usize / 8)[(y & 7) as usize][(x & 7) as usize]
+    };
+    let row = |y| (-16..16).map(move |x| level(x, y));
     (-16..16).flat_map(row).collect()
 }
 
@@ -170,6 +174,8 @@ proptest! {
         let tinted = changed(below, |level, target| vectorized!(level, composite::color_over(target, color)));
         let stencilled = changed(below, |level, target| vectorized!(level, composite::color_over_covered(target, color, &[cover])));
         let mixed = changed(above, |level, target| vectorized!(level, composite::mix(target, &[below], &[cover])));
+        let faded = changed(above, |level, target| vectorized!(level, composite::fade(target, &[below], color[0])));
+        prop_assert_eq!(faded, changed(above, |level, target| vectorized!(level, composite::mix(target, &[below], &[[[color[0]; 8]; 8]]))));
         for index in 0..64 {
             let (below, above) = (pixels(below)[index].map(f32::from), pixels(above)[index]);
             let share = f32::from(cover.as_flattened()[index]) / 255.0;
@@ -305,16 +311,19 @@ proptest! {
     }
 
     #[test]
-    fn halving_takes_the_mean_of_four(upper in block(), lower in block()) {
-        let (upper, lower) = (pixels(upper), pixels(lower));
+    fn reducing_takes_the_mean_of_each_area(picture in picture(), share in 0.0..1.0_f32) {
+        let width = 1 + (share * picture.width as f32) as usize;
+        let (across, down) = (blur::footprints(picture.width, width as u32), blur::footprints(picture.height, 1));
         let got = everywhere(|level| {
-            let mut target = [[0; 4]; 32];
-            vectorized!(level, blur::halve(upper.as_chunks().0, lower.as_chunks().0, &mut target));
+            let mut target = vec![[0; 4]; width];
+            vectorized!(level, blur::reduce(&picture, &down[0], &across, &mut Vec::new(), &mut target));
             target
         });
-        for (index, got) in got.iter().enumerate() {
-            let square = [upper[2 * index], upper[2 * index + 1], lower[2 * index], lower[2 * index + 1]];
-            assert_near(got, &[0, 1, 2, 3].map(|c| square.iter().map(|pixel| f32::from(pixel[c]) / 4.0).sum()), 0.5);
+        // With every pixel repeated `width` times, each new one covers a whole number of them.
+        let repeated = |x: usize| (0..picture.height as usize).flat_map(move |y| (0..picture.width as usize).map(move |step| ((x * picture.width as usize + step) / width, y)));
+        for (x, got) in got.iter().enumerate() {
+            let sum = |c: usize| repeated(x).map(|(x, y)| f32::from(picture.row(y)[x][c])).sum::<f32>();
+            assert_near(got, &[0, 1, 2, 3].map(|c| sum(c) / picture.pixels.len() as f32), 0.51);
         }
     }
 

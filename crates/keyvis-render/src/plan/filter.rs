@@ -5,7 +5,7 @@ use keyvis_scene::{BLUR_REACH, Backdrop, DropShadow, Filter, Point, Rgba, Size, 
 use super::Planner;
 use super::group::contained;
 use super::layer::{Drawing, Layer};
-use super::view::{View, keeps_circles, largest_scale, upright};
+use super::view::{View, fit, keeps_circles, largest_scale, upright};
 use crate::cache::Key;
 use crate::draw::rasterize;
 use crate::grid::Area;
@@ -159,22 +159,23 @@ impl Planner<'_> {
     }
 
     fn blurred(&mut self, ops: &[Op], sigma: f32, window: Area, edge: Edge) -> Option<Layer> {
-        let area = if edge == Edge::Clear { bounds(ops).intersect(window) } else { window };
         let sigma = if sigma >= MIN_SIGMA { sigma.min(MAX_SIGMA) } else { 0.0 };
-        let halvings = (0..).find(|count| sigma <= MAX_DIRECT_SIGMA * (1 << count) as f32)?;
-        let step = 1 << halvings;
-        let weights = gaussian(sigma / step as f32);
-        let margin = if edge == Edge::Clear { weights.len() as u32 - 1 } else { 0 };
+        let step = (sigma / MAX_DIRECT_SIGMA).ceil().max(1.0);
+        let weights = gaussian(sigma / step);
+        let (area, margin, beyond) = match edge {
+            Edge::Clear => (bounds(ops).intersect(window).aligned(step as i32), weights.len() as u32 - 1, Edge::Clear),
+            _ => (window, 0, Edge::Clamp),
+        };
         let marks = Some(marks(ops, area)).filter(|marks| !marks.is_empty())?;
         let key = Key::new("blur").and_all(marks.iter().map(|mark| &mark.key)).and(&area).and(&[sigma, margin as f32]);
-        let Size { width, height } = area.size();
-        let [width, height] = [width, height].map(|side| u64::from(side.div_ceil(step) + 2 * margin));
+        let [width, height] = [area.size().width, area.size().height].map(|side| side.div_ceil(step as u32));
+        let (small, pixels) = (Size { width, height }, u64::from(width + 2 * margin) * u64::from(height + 2 * margin));
         self.spend(area.pixels() * 2)?;
-        let picture = self.picture(key, width * height, || {
-            let small = (0..halvings).fold(rasterize(ops, area), |frame, _| frame.halved(true, true, edge));
-            if sigma > 0.0 { small.blurred(&weights, edge, margin) } else { small }
+        let picture = self.picture(key, pixels, || {
+            let frame = rasterize(ops, area).reduced(small);
+            if sigma > 0.0 { frame.blurred(&weights, edge, margin) } else { frame }
         })?;
-        let corner = [area.left, area.top].map(|edge| edge - (margin * step) as i32);
-        Some(Layer::at(picture, corner, step as f32, if edge == Edge::Clear { edge } else { Edge::Clamp }))
+        let placement = fit(small.rect(), area.rect()) * Transform::translate(-(margin as f32), -(margin as f32));
+        Some(Layer { picture, placement, edge: beyond })
     }
 }

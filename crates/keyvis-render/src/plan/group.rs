@@ -1,15 +1,20 @@
 //! Groups: motion, clips, masks, opacity and blending.
 
-use keyvis_scene::{BlendMode, Group, Moment, Outline, Pose, Transform};
+use keyvis_scene::{BlendMode, Filter, Group, Moment, Outline, Pose, Transform};
 
 use super::Planner;
+use super::filter::{effective, recolored};
 use super::view::{View, project, upright};
 use crate::grid::Area;
 use crate::op::{Finish, MaskOps, Op, Veil, bounds};
 
 impl Planner<'_> {
     pub(super) fn group(&mut self, group: &Group, outer: &View) -> Option<()> {
-        let (pose, view) = self.posed(group, outer)?;
+        let (mut pose, view) = self.posed(group, outer)?;
+        // A blurred layer has fewer pixels to fade than it covers.
+        if view.transform.as_affine().is_some() && matches!(pose.filters.last(), Some(Filter::Blur(5.0..))) {
+            pose.filters.push(Filter::Opacity(std::mem::replace(&mut pose.opacity, 1.0)));
+        }
         let backdrop = self.captured(|planner| planner.backdrop(group.backdrop.as_ref()?, &view));
         let draw = |planner: &mut Self| {
             if view.transform.as_affine().is_some() {
@@ -58,13 +63,13 @@ impl Planner<'_> {
             view.visible(reveal)?;
         }
         let mut ops = self.captured(|planner| {
-            let filters = super::filter::effective(&pose.filters);
+            let filters = effective(&pose.filters);
             if filters.is_empty() {
                 planner.ops.extend(backdrop);
                 return planner.nodes(&group.children, &view);
             }
-            planner.ops.extend(super::filter::recolored(backdrop, &filters));
-            planner.backdrops_within(group, &view);
+            let within = planner.captured(|planner| planner.backdrops_within(group, &view));
+            planner.ops.extend(recolored([backdrop, within].concat(), &filters));
             planner.filtered(&filters, &view, |planner, view| planner.nodes(&group.children, view));
         });
         for clip in group.clip.iter().chain(&pose.reveal.map(Outline::from)) {

@@ -3,7 +3,7 @@
 use keyvis_scene::{Blob, Diagnostic, Image, Pattern, Rect, Size, Transform};
 
 use super::group::contained;
-use super::view::{View, project, scales};
+use super::view::{View, fit, project, scales};
 use super::{Planner, cost};
 use crate::cache::{Cache, Key};
 use crate::draw::rasterize;
@@ -36,31 +36,22 @@ impl Images {
         self.decoded.end_frame();
     }
 
-    /// The file, halved across and down for as long as it stays as large as `shown`, and where the whole of it lies
-    /// in those pixels.
-    fn reduced(&mut self, file: &Blob, shown: [f32; 2]) -> Read<(Picture, Rect)> {
-        let (_, key, size) = self.files.get_or(Key::new("file").and(&[file.address()]), || {
+    /// The file, halved across and down for as long as it stays as large as `shown`, as Skia's mipmaps are.
+    fn reduced(&mut self, file: &Blob, shown: [f32; 2]) -> Read<Picture> {
+        let (_, key, whole) = self.files.get_or(Key::new("file").and(&[file.address()]), || {
             (file.clone(), Key::new("image").and(&**file), upright_size(file).map_err(|error| error.to_string()))
         });
-        let whole = size?.rect();
-        let halvings = |side: f32, shown: f32| libm::log2f(side / shown.max(1.0) * 1.006) as u32;
-        let (across, down) = (halvings(whole.width, shown[0]), halvings(whole.height, shown[1]));
-        let key = key.and(&[across, down]);
-        let picture = self.decoded.get_or(key, || {
-            let frame = decode(file).map_err(|error| error.to_string())?;
-            if frame.pixels.is_empty() {
-                return Err("it has no pixels".into());
-            }
-            let halve = |frame: crate::Frame, step| frame.halved(step < across, step < down, Edge::Clamp);
-            Ok(Picture::new(key, (0..across.max(down)).fold(frame, halve)))
-        })?;
-        Ok((picture, Rect::new(0.0, 0.0, whole.width / (1 << across) as f32, whole.height / (1 << down) as f32)))
+        let halved =
+            |side: u32, shown: f32| side.div_ceil(1 << libm::log2f(side as f32 / shown.max(1.0) * 1.006) as u32);
+        let size =
+            whole.map(|whole| Size { width: halved(whole.width, shown[0]), height: halved(whole.height, shown[1]) })?;
+        let key = key.and(&[size.width, size.height]);
+        self.decoded.get_or(key, || match decode(file) {
+            Ok(frame) if frame.pixels.is_empty() => Err("it has no pixels".into()),
+            Ok(frame) => Ok(Picture::new(key, frame.reduced(size))),
+            Err(error) => Err(error.to_string()),
+        })
     }
-}
-
-/// Stretches a box at the origin over another.
-fn fit(from: Rect, to: Rect) -> Transform {
-    Transform::affine([to.width / from.width, 0.0, 0.0, to.height / from.height, to.x, to.y])
 }
 
 impl Planner<'_> {
@@ -71,7 +62,7 @@ impl Planner<'_> {
     pub(super) fn image_file(&mut self, file: &Blob, rect: Rect, pixelated: bool, view: &View) -> Option<()> {
         let coverage = self.filled(&rect.into(), view)?;
         let [across, down] = scales(&view.transform);
-        let (picture, whole) = match self.caches.images.reduced(file, [rect.width * across, rect.height * down]) {
+        let picture = match self.caches.images.reduced(file, [rect.width * across, rect.height * down]) {
             Ok(reduced) => reduced,
             Err(reason) => {
                 let message = format!("the image at {}, {} cannot be read: {reason}", rect.x, rect.y);
@@ -80,6 +71,7 @@ impl Planner<'_> {
             }
         };
         self.spend(picture.frame.pixels.len() as u64 / 4)?;
+        let whole = picture.frame.size().rect();
         let pixelated = pixelated && rect.width * across > whole.width;
         let shader = Shader::picture(&picture, &(view.transform * fit(whole, rect)), Edge::Clamp, pixelated)?;
         self.add([Op::fill(coverage, shader)])

@@ -25,9 +25,9 @@ pub struct Layer {
 }
 
 impl Layer {
-    /// A picture whose pixels are each `step` wide, with its top left at a whole pixel.
-    pub fn at(picture: Picture, [left, top]: [i32; 2], step: f32, edge: Edge) -> Self {
-        Self { picture, placement: Transform::affine([step, 0.0, 0.0, step, left as f32, top as f32]), edge }
+    /// A picture of `area`, pixel for pixel.
+    pub fn of(picture: Picture, area: Area) -> Self {
+        Self { picture, placement: Transform::translate(area.left as f32, area.top as f32), edge: Edge::Clear }
     }
 
     pub fn moved(self, by: Transform) -> Self {
@@ -83,7 +83,7 @@ impl Planner<'_> {
                 let area = bounds(&ops).intersect(surface);
                 let key = Key::new("layer").and_all(&ops).and(&area);
                 let picture = self.picture(key, area.pixels(), || rasterize(&ops, area))?;
-                Layer::at(picture, [area.left, area.top], 1.0, Edge::Clear)
+                Layer::of(picture, area)
             }
             Drawing::Layer(layer) => layer,
         };

@@ -13,14 +13,14 @@ mod svg_filter;
 mod text;
 mod view;
 
-use keyvis_scene::{Diagnostic, Moment, Node, Scene, Transform};
+use keyvis_scene::{Diagnostic, Moment, Node, Rect, Scene, Transform};
 
 use crate::RenderOptions;
 use crate::cache::Cache;
 use crate::grid::Area;
 use crate::mask::Coverage;
 use crate::op::{Op, Picture, Shader};
-use view::View;
+use view::{View, fit};
 
 /// What each piece of work takes from a frame's budget, in units of about one byte kept or one pixel passed over.
 mod cost {
@@ -59,22 +59,22 @@ pub fn plan_scene(
     let matte = Shader::color(scene.matte).filter(|_| !options.transparent);
     planner.ops.extend(matte.map(|matte| Op::fill(Coverage::blocks(area), matte)));
     // Each side is fitted by itself, so that rounding the size leaves no sliver of matte.
-    let (canvas, pixels) = (scene.size.rect(), area.rect());
-    let fit = Transform::scale(pixels.width / canvas.width, pixels.height / canvas.height);
-    planner.group(&scene.root, &View::new(fit, area));
+
+    planner.group(&scene.root, &View::new(fit(scene.size.rect(), area.rect()), area));
     planner.finish()
 }
 
+/// What `nodes` draw within `shown`, stretched over `area`.
 pub fn plan_nodes(
     scene: &Scene,
     nodes: &[Node],
     moment: Moment,
-    transform: Transform,
+    shown: Rect,
     area: Area,
 ) -> Result<Vec<Op>, Diagnostic> {
     let mut caches = Caches::default();
     let mut planner = Planner::new(scene, moment, area, &mut caches);
-    planner.nodes(nodes, &View::new(transform, area));
+    planner.nodes(nodes, &View::new(fit(shown, area.rect()) * Transform::translate(-shown.x, -shown.y), area));
     planner.finish()
 }
 

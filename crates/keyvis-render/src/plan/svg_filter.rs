@@ -11,7 +11,7 @@ use crate::Frame;
 use crate::cache::Key;
 use crate::draw::rasterize;
 use crate::grid::Area;
-use crate::kernel::sample::Edge;
+
 use crate::op::Op;
 
 /// Further octaves are too faint to change a byte.
@@ -88,6 +88,6 @@ impl Planner<'_> {
             apply(&document, &mut frame, transform, band_rows);
             frame
         })?;
-        Some(Layer::at(picture, [area.left, area.top], 1.0, Edge::Clear))
+        Some(Layer::of(picture, area))
     }
 }

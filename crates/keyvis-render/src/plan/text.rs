@@ -3,7 +3,8 @@
 use std::sync::{Arc, LazyLock};
 
 use keyvis_scene::{
-    Blob, DropShadow, Filter, Font, GlyphRun, MaskComposite, Paint, Rect, Rgba, Stroke, Text, TextDirection, Transform,
+    Blob, DropShadow, Filter, Font, GlyphRun, MaskComposite, Paint, Point, Rect, Rgba, Stroke, Text, TextDirection,
+    Transform,
 };
 
 use super::Planner;
@@ -96,7 +97,7 @@ impl Fonts {
                 let Some((art, extent)) = self.glyphs.get_or(font_key.and(&[glyph.id]), load) else { continue };
                 let mut place = run.place(glyph);
                 if glyph.rotate == 0.0 && run.direction != TextDirection::Vertical {
-                    let origin = view.snap(run.origin + keyvis_scene::Point::new(glyph.x, glyph.y));
+                    let origin = view.snap(run.origin + Point::new(glyph.x, glyph.y));
                     place = Transform::translate(origin.x, origin.y);
                 }
                 if !extent.is_empty() {
@@ -115,11 +116,20 @@ fn measured(art: GlyphArt) -> (Arc<GlyphArt>, Rect) {
     (Arc::new(art), extent)
 }
 
+/// A generous box around a run and its shadows, which spares loading the glyphs of text that is out of sight.
+fn rough_extent(text: &Text, run: &GlyphRun) -> Rect {
+    const EMS: f32 = 10.0;
+    let origins = Rect::around(run.glyphs.iter().map(|glyph| run.origin + Point::new(glyph.x, glyph.y)));
+    let ink = origins.inflate(run.size * EMS + text.stroke.as_deref().map_or(0.0, stroke_reach));
+    text.shadows.iter().fold(ink, |all, shadow| all.union(&shadow.grow(ink)))
+}
+
 impl Planner<'_> {
     pub(super) fn text(&mut self, text: &Text, view: &View) -> Option<()> {
         let ink = if let Some(Paint::Solid(color)) = &text.fill { color.rgba } else { Rgba::BLACK };
         self.spend(text.runs.iter().map(|run| run.glyphs.len() as u64 * 256).sum())?;
-        let fonts = text.runs.iter().filter_map(|run| Some((run, self.scene.fonts.get(run.font)?)));
+        let shown = text.runs.iter().filter(|run| view.visible(&rough_extent(text, run)).is_some());
+        let fonts = shown.filter_map(|run| Some((run, self.scene.fonts.get(run.font)?)));
         let runs: Vec<_> = fonts.map(|(run, font)| self.caches.fonts.lettering(run, font, ink, view)).collect();
         for shadow in &text.shadows {
             self.text_shadow(&runs, text.stroke.as_deref(), shadow, view);

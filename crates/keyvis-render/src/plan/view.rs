@@ -79,6 +79,11 @@ fn within_reach(point: Point) -> Point {
     Point::new(point.x.clamp(-1e6, 1e6), point.y.clamp(-1e6, 1e6))
 }
 
+/// Stretches a box at the origin over another.
+pub fn fit(from: Rect, to: Rect) -> Transform {
+    Transform::affine([to.width / from.width, 0.0, 0.0, to.height / from.height, to.x, to.y])
+}
+
 /// How much a step across and a step down are lengthened.
 pub fn scales(transform: &Transform) -> [f32; 2] {
     let [[a, c, _], [b, d, _], [_, _, w]] = transform.0;

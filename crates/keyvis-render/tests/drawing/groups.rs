@@ -71,6 +71,15 @@ fn a_backdrop_blurs_only_what_is_inside_its_area() {
 }
 
 #[test]
+fn a_backdrop_is_mirrored_alike_at_both_edges() {
+    let area = Rect::new(10.0, 0.0, 77.0, 64.0);
+    let lines = [10.0, 85.0].map(|x| fill(Rect::new(x, 0.0, 2.0, 64.0), Rgba::BLACK));
+    let backdrop = Some(Backdrop { area: area.into(), filters: vec![Filter::Blur(14.0)] });
+    let frame = drawn(lines.into_iter().chain([Group { backdrop, ..Group::default() }.into()]));
+    [10, 86].into_iter().for_each(|x| assert_color(frame.pixel(x, 30), [226; 3], 2));
+}
+
+#[test]
 fn a_backdrop_sees_through_a_group_that_fades_or_blurs_unless_it_is_isolated() {
     let around = || Group::of(vec![frosted([Filter::Invert(1.0)])]);
     let seen = |group: Group| drawn([fill(CANVAS, Rgba::BLACK), group.into()]).pixel(48, 32).r;

@@ -1,7 +1,7 @@
 //! Glyphs.
 
-use keyvis_render::{GlyphArt, glyph_art};
-use keyvis_scene::{DropShadow, Font, Node, Point, Rgba, Scene, Stroke, Text};
+use keyvis_render::{Frame, GlyphArt, glyph_art};
+use keyvis_scene::{Blob, DropShadow, Font, Node, Paint, Point, Rgba, Scene, Stroke, Text};
 
 use crate::build::*;
 
@@ -53,4 +53,28 @@ fn exporters_get_outlines_in_pixels_above_the_baseline() {
     let Some(GlyphArt::Outline(path)) = glyph_art(&inter(), id, 100.0, Rgba::BLACK) else { panic!("no outline") };
     assert!((path.bounds().y + 72.7).abs() < 0.2 && path.bounds().bottom().abs() < 0.01);
     assert!(glyph_art(&inter(), 1 << 20, 100.0, Rgba::BLACK).is_none());
+}
+
+/// One glyph of the colour test font, as a square from (20, 10) to (60, 50).
+fn color_glyph(id: u32, paint: impl Into<Paint>) -> Frame {
+    let mut text = Text { fill: Some(paint.into()), ..letter_at(20.0, 50.0) };
+    text.runs[0].glyphs[0].id = id;
+    let font = Font { file: Blob::new(include_bytes!("../fonts/color.ttf")), ..inter() };
+    still(&Scene { fonts: vec![font], ..scene([Node::Text(text)]) })
+}
+
+#[test]
+fn color_glyphs_have_layers_gradients_and_composites() {
+    let [layers, ramp, cut] = [3, 4, 5].map(|id| color_glyph(id, Rgba::BLACK));
+    assert_eq!([30, 50].map(|x| layers.pixel(x, 30)), [Rgba::BLACK, RED]);
+    assert_color(ramp.pixel(40, 40), [194, 0, 61], 1);
+    assert_eq!([30, 50].map(|x| cut.pixel(x, 30)), [Rgba::WHITE, BLUE]);
+}
+
+#[test]
+fn a_bitmap_glyph_stands_on_the_baseline_and_stencils_a_gradient() {
+    let (green, frame) = (Rgba::new(0, 255, 0, 255), color_glyph(6, Rgba::BLACK));
+    assert_eq!([29, 30, 49, 50].map(|y| frame.pixel(59, y)), [Rgba::WHITE, green, green, Rgba::WHITE]);
+    let frame = color_glyph(6, across(&[(0.0, RED), (1.0, RED)]));
+    assert_eq!([29, 30].map(|y| frame.pixel(40, y)), [Rgba::WHITE, RED]);
 }
