@@ -3,6 +3,7 @@
 mod cli;
 #[cfg(late_ffmpeg)]
 mod late_ffmpeg;
+mod studio;
 
 use std::process::ExitCode;
 
@@ -53,6 +54,7 @@ commands! {
     Doctor(cli::doctor::Doctor),
     Tools(cli::tools::Tools),
     Mcp(cli::mcp::Mcp),
+    Studio(cli::studio::Studio),
     Run(cli::run::Run),
     Eval(cli::eval::Eval),
     Completions(cli::manual::Completions),

@@ -19,6 +19,7 @@ pub mod project;
 pub mod render;
 pub mod run;
 pub mod shorthand;
+pub mod studio;
 pub mod tools;
 pub mod values;
 pub mod variation;
