@@ -32,7 +32,9 @@ impl Studio {
             let scene = design.scene();
             let stances =
                 Stance::all(&own_stances).map(|stance| json!({ "id": stance.id, "useWhen": stance.use_when }));
-            let presets = Preset::all().iter().map(|preset| json!({ "name": preset.name, "isCamera": preset.kind == PresetKind::Camera }));
+            let presets = Preset::all()
+                .iter()
+                .map(|preset| json!({ "name": preset.name, "isCamera": preset.kind == PresetKind::Camera }));
             let mut families: Vec<_> = BUILTIN_FONTS.iter().map(|font| font.family).collect();
             families.dedup();
             Ok(json!({

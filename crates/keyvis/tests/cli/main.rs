@@ -3,8 +3,11 @@
 mod scripted_model;
 mod support;
 
+mod corpus;
+mod fonts;
 mod render;
 mod run;
+mod studio;
 mod usage;
 mod verify;
 #[cfg(feature = "video")]
