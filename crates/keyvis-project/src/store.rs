@@ -233,12 +233,6 @@ impl Store {
         let mut statement = self.0.prepare(query).map_err(failed)?;
         statement.query_map(values, read).and_then(Iterator::collect).map_err(failed)
     }
-
-    /// Lets the file grow no further, as on a full disk.
-    #[cfg(test)]
-    pub fn forbid_growth(&self) {
-        self.0.pragma_update(None, "max_page_count", 1).unwrap();
-    }
 }
 
 fn to_json(value: &impl Serialize) -> String {

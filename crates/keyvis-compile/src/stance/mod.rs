@@ -126,7 +126,7 @@ impl Restyling {
         deferred.retain(|_, deferred| deferred.needs_style());
         let target = self.brief.palette.tones();
         let needs_palette =
-            !target.is_empty() || names_tones(surveyor.source) || deferred.values().any(edit::Deferred::is_retoned);
+            !target.is_empty() || names_tones(document, surveyor) || deferred.values().any(edit::Deferred::is_retoned);
         let mut marked = Palette::new();
         match self.stance.as_ref().filter(|_| self.look.unstyled) {
             Some(stance) => {
@@ -228,12 +228,13 @@ fn default_palette() -> Palette {
 }
 
 /// Whether the page, its style sheets or its edits may use `var(--kv-accent)` and its kin.
-fn names_tones(source: &Source) -> bool {
+fn names_tones(document: &Document, Surveyor { source, assets }: &Surveyor) -> bool {
     let in_edit = |edit: &Edit| match edit {
         Edit::SetStyle { css: text, .. }
         | Edit::Insert { html: text, .. }
         | Edit::SetBackground { background: text } => text.contains(VARIABLE_PREFIX),
         _ => false,
     };
-    source.html.contains(VARIABLE_PREFIX) || source.html.contains(".css") || source.edits.iter().any(in_edit)
+    let mut sheets = document.elements().filter_map(|(_, element)| unstyled::linked_sheet(element, &assets.loader));
+    source.html.contains(VARIABLE_PREFIX) || source.edits.iter().any(in_edit) || sheets.any(|css| css.contains(VARIABLE_PREFIX))
 }

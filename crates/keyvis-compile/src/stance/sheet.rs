@@ -32,8 +32,7 @@ pub fn stylesheet(document: &mut Document, canvas: Size, brief: &Brief, stance: 
     let hierarchy = brief.typography.hierarchy.unwrap_or(stance.typography.hierarchy);
     let (room, roominess) = (scales::room(hierarchy), roominess(document, stage));
 
-    // A long, thin banner is limited by its short side.
-    let full_unit = (width * height).sqrt().min(width.min(height) * 1.6) / 144.0;
+    let full_unit = width.min(height) / 108.0;
     let (unit, margin) = (
         full_unit * roominess,
         full_unit * (19.0 - 2.5 * density) * roominess.sqrt() * (width / height).sqrt().clamp(0.6, 1.0),
@@ -86,7 +85,7 @@ fn stage(document: &Document) -> DomId {
 
 /// 1 for a page with little on it, falling as there is more to fit.
 fn roominess(document: &Document, stage: DomId) -> f32 {
-    const COMFORTABLE: f32 = 330.0;
+    const COMFORTABLE: f32 = 480.0;
     /// Each run of text takes a line or a box of its own, worth this many characters.
     const PER_RUN: usize = 28;
     let is_shown = |node: &DomId| {
@@ -97,7 +96,7 @@ fn roominess(document: &Document, stage: DomId) -> f32 {
     };
     let runs = document.descendants(stage).filter(is_shown).filter_map(|node| document.text(node)).map(str::trim);
     let load: usize = runs.filter(|run| !run.is_empty()).map(|run| run.chars().count() + PER_RUN).sum();
-    (COMFORTABLE / load as f32).sqrt().clamp(0.55, 1.0)
+    libm::powf(COMFORTABLE / load as f32, 0.6).clamp(0.45, 1.0)
 }
 
 /// An element's words, cut at each `<br>`.

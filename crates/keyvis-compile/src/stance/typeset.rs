@@ -8,6 +8,9 @@ use crate::edit::inline::{quoted, write_first};
 
 /// Display faces need about this much room between baselines, in em.
 const TIGHTEST_LEADING: f32 = 0.98;
+/// Figures and body text are measured by a sample, so that those which were the same size still are.
+const FIGURES: &str = "$1,234,567.890";
+const PROSE: &str = "Measure the usual letters, as they come in a plain sentence";
 
 fn role(element: &Element) -> Option<String> {
     element.attribute("data-kv-role").map(|role| role.trim().to_ascii_lowercase())
@@ -131,7 +134,8 @@ impl Typesetter<'_> {
             new.uppercase = own.uppercase || (new.uppercase && is_headline(element));
             let leading = leading(style) / TIGHTEST_LEADING;
             let is_same = new.family == own.family && new.uppercase == own.uppercase;
-            let scale = shrinkage(&own, &new, &self.all_words(node)).min(if is_same { 1.0 } else { leading });
+            let words = if is_figure { FIGURES.to_owned() } else { self.all_words(node) };
+            let scale = shrinkage(&own, &new, &words).min(if is_same { 1.0 } else { leading });
             return Voice::Display(new, scale);
         }
         let sets_family = node == 0 || style.declares("font-family") || matches!(above, Voice::Display(..));
@@ -148,9 +152,9 @@ impl Typesetter<'_> {
     fn scale(&self, node: NodeId, voice: &Voice) -> f32 {
         match (voice, &self.brief.typography.body) {
             (Voice::Display(_, scale), _) => *scale,
-            (Voice::Body, Some(family)) => {
+            (Voice::Body, Some(family)) if !self.own_words(node).is_empty() => {
                 let own = setting_of(&self.styles[node].style);
-                shrinkage(&own, &Setting { family: family.clone(), ..own.clone() }, &self.own_words(node))
+                shrinkage(&own, &Setting { family: family.clone(), ..own.clone() }, PROSE)
             }
             _ => 1.0,
         }
@@ -170,20 +174,16 @@ impl Typesetter<'_> {
         }
         match voice {
             _ if family_only => {}
-            Voice::Display(setting, _) => {
+            Voice::Display(setting, scale) => {
                 wanted.push(("font-weight", setting.weight.to_string()));
                 wanted.push(("letter-spacing", format!("{}em", setting.tracking)));
                 wanted.extend(setting.uppercase.then(|| ("text-transform", "uppercase".to_owned())));
-                wanted.extend(
-                    (style.line_height == LineHeight::Normal).then(|| ("line-height", leading(style).to_string())),
-                );
+                // A font's own line height would move the lines, and smaller type must not close them up.
+                if style.line_height == LineHeight::Normal || (leading(style) < TIGHTEST_LEADING && *scale < 1.0) {
+                    wanted.push(("line-height", leading(style).max(TIGHTEST_LEADING).to_string()));
+                }
                 wanted.push(("font-variant-numeric", "lining-nums".to_owned()));
-                // Only the serif has an italic of its own, and a faked one would spoil the others.
-                wanted.extend(
-                    built_in(&setting.family, 400.0)
-                        .filter(|face| face.family == "Anton")
-                        .map(|_| ("font-style", "normal".to_owned())),
-                );
+                wanted.push(("font-synthesis-style", "none".to_owned()));
             }
             _ if matches!(above, Voice::Display(..)) => {
                 let own = setting_of(style);

@@ -9,13 +9,8 @@ pub fn is_unstyled(document: &Document, resources: &dyn Resources) -> bool {
     let styles = |(node, element): (_, &Element)| match element.tag.as_str() {
         "style" => sets_look(&document.text_content(node)),
         "script" => element.attribute("src").is_some_and(|src| src.contains("tailwind")),
-        "link" if element.attribute("rel").is_some_and(|rel| rel.to_ascii_lowercase().contains("stylesheet")) => {
-            // A sheet of web fonts uses none of them, and one that cannot be read sets nothing.
-            let href = element.href().filter(|href| !href.contains("//fonts."));
-            href.is_some_and(|href| {
-                href.contains("tailwind")
-                    || resources.load(href).is_ok_and(|css| sets_look(&String::from_utf8_lossy(&css)))
-            })
+        "link" => {
+            element.href().is_some_and(|href| href.contains("tailwind")) || linked_sheet(element, resources).is_some_and(|css| sets_look(&css))
         }
         _ => element.attributes.iter().any(|(name, value)| match name.as_str() {
             "style" => sets_look(value),
@@ -25,6 +20,13 @@ pub fn is_unstyled(document: &Document, resources: &dyn Resources) -> bool {
         }),
     };
     !document.elements().any(styles)
+}
+
+/// The text of the style sheet that an element links, unless it only offers web fonts or cannot be read.
+pub fn linked_sheet(element: &Element, resources: &dyn Resources) -> Option<String> {
+    let is_sheet = element.tag == "link" && element.attribute("rel")?.to_ascii_lowercase().contains("stylesheet");
+    let href = element.href().filter(|href| is_sheet && !href.contains("//fonts."))?;
+    keyvis_style::decode(&resources.load(href).ok()?).ok()
 }
 
 fn sets_look(css: &str) -> bool {

@@ -3,6 +3,7 @@
 mod colour;
 mod ground;
 mod palette;
+mod prominent;
 mod recolour;
 mod shift;
 

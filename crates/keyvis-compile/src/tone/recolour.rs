@@ -6,7 +6,8 @@ use keyvis_scene::{
 
 use super::colour::{Lch, contrast_on, readable, same_hue_and_shade};
 use super::ground::{Ground, Grounds};
-use super::shift::{Shift, Usage};
+use super::prominent::Standings;
+use super::shift::{Shift, Standing, Usage};
 use super::{Marks, Part, Tones};
 
 /// The contrast that text keeps, if it had as much: WCAG's level for body text.
@@ -24,6 +25,8 @@ struct Place {
     clip: Rect,
     /// How much of what is painted here covers what is behind.
     cover: f32,
+    /// It is inside an illustration, on a part that stays as light or dark as it was.
+    depicted: bool,
 }
 
 struct Walk<'a> {
@@ -32,6 +35,7 @@ struct Walk<'a> {
     /// For each element.
     marks: Vec<Option<&'a Marks>>,
     recolours: bool,
+    standings: Standings,
     grounds: Grounds,
 }
 
@@ -40,13 +44,14 @@ pub fn run(tones: &Tones, scene: &mut Scene) {
     let recolours = shift.changes_anything();
     let binding = shift.bind(own, Usage::Backdrop, None);
     if shift.changes(Tone::Background) && binding == Some(Binding::Tone(Tone::Background)) {
-        scene.matte = super::colour::over(shift.apply(own, binding, Usage::Backdrop, true), own);
+        scene.matte = super::colour::over(shift.apply(own, binding, Usage::Backdrop, Standing::Prominent), own);
     }
     let grounds = Grounds::new(scene.size, Ground { own, new: scene.matte, binding, is_picture: false });
+    let standings = if recolours { Standings::of(scene) } else { Standings::default() };
     let mut root = std::mem::take(&mut scene.root);
     let marks = scene.elements.iter().map(|element| tones.marks.get(&element.id)).collect();
-    let place = Place { element: None, transform: Transform::IDENTITY, clip: scene.size.rect(), cover: 1.0 };
-    Walk { scene, shift, marks, recolours, grounds }.group(&mut root, place);
+    let place = Place { element: None, transform: Transform::IDENTITY, clip: scene.size.rect(), cover: 1.0, depicted: false };
+    Walk { scene, shift, marks, recolours, standings, grounds }.group(&mut root, place);
     scene.root = root;
 }
 
@@ -72,13 +77,13 @@ impl Walk<'_> {
             || !group.mask.is_empty()
             || group.filters.iter().any(|filter| matches!(filter, Filter::Blur(_) | Filter::Svg(_)));
         let cover = outer.cover * pose.opacity * if is_veil { 0.4 } else { 1.0 };
-        let place = Place { element: group.element.or(outer.element), transform, clip, cover };
+        let place = Place { element: group.element.or(outer.element), transform, clip, cover, ..outer };
         if self.shift.flips() {
             group.blend = opposite(group.blend);
         }
         for filter in &mut group.filters {
             if let Filter::DropShadow(shadow) = filter {
-                self.follow(&mut shadow.color, Usage::Shadow, place, false);
+                self.follow(&mut shadow.color, Usage::Shadow, place);
             }
         }
         self.nodes(&mut group.children, place);
@@ -94,10 +99,7 @@ impl Walk<'_> {
                     // With no blur it is a ring or a hard offset: a line in its own colour.
                     self.follow(
                         &mut shadow.color,
-                        if shadow.sigma > 0.0 { Usage::Shadow } else { Usage::Line },
-                        place,
-                        true,
-                    );
+                        if shadow.sigma > 0.0 { Usage::Shadow } else { Usage::Line }, place);
                 }
                 Node::Image(image) => {
                     let grey = Rgba::new(128, 128, 128, 255).fade(place.cover);
@@ -112,6 +114,7 @@ impl Walk<'_> {
         let bounds = shown(shape.outline.bounds(), place);
         let is_icon = bounds.width.max(bounds.height) <= ICON;
         let ground = is_icon.then(|| self.grounds.at(bounds.center())).filter(|ground| is_on(ground, Tone::Accent));
+        let place = Place { depicted: place.depicted || self.is_depicted(bounds, place), ..place };
         let canvas = self.scene.size.rect();
         let fills_canvas = bounds.width * bounds.height > canvas.width * canvas.height * 0.5;
         if let Some(paint) = &mut shape.fill {
@@ -134,6 +137,16 @@ impl Walk<'_> {
         }
     }
 
+    fn is_depicted(&self, bounds: Rect, place: Place) -> bool {
+        let role = || self.lineage(place).find_map(|element| self.scene.elements[element].role.as_deref());
+        let stays = |ground: Ground| (Lch::of(ground.new).lightness - Lch::of(ground.own).lightness).abs() < 0.25;
+        self.shift.flips() && role() == Some("image") && stays(self.grounds.at(bounds.center()))
+    }
+
+    fn lineage(&self, place: Place) -> impl Iterator<Item = usize> {
+        std::iter::successors(place.element, |&element| self.scene.elements[element].parent)
+    }
+
     fn text(&mut self, text: &mut Text, place: Place) {
         let centre = text.runs.first().map_or(Rect::default(), |run| run.bounds()).center();
         let ground = self.grounds.at(place.transform.apply(centre));
@@ -142,7 +155,7 @@ impl Walk<'_> {
             self.paint(paint, Usage::Text, place, Some(ground));
         }
         for shadow in &mut text.shadows {
-            self.follow(&mut shadow.color, if shadow.sigma > 0.0 { Usage::Shadow } else { Usage::Line }, place, true);
+            self.follow(&mut shadow.color, if shadow.sigma > 0.0 { Usage::Shadow } else { Usage::Line }, place);
         }
     }
 
@@ -152,10 +165,9 @@ impl Walk<'_> {
             // A tile is not where its coordinates say, so nothing stands on it.
             return self.nodes(&mut pattern.content, Place { clip: Rect::default(), ..place });
         }
-        let in_gradient = matches!(paint, Paint::Gradient(_));
         for colour in colours(paint) {
             let own = colour.rgba;
-            if self.follow(colour, usage, place, in_gradient)
+            if self.follow(colour, usage, place)
                 && let Some(ground) = ground
             {
                 self.keep_readable(colour, own, ground);
@@ -164,10 +176,9 @@ impl Walk<'_> {
     }
 
     /// Binds a colour and moves it with its tone. False if it is one that stays whatever happens.
-    fn follow(&self, colour: &mut Color, usage: Usage, place: Place, is_effect: bool) -> bool {
+    fn follow(&self, colour: &mut Color, usage: Usage, place: Place) -> bool {
         let own = colour.rgba;
-        let lineage = || std::iter::successors(place.element, |&element| self.scene.elements[element].parent);
-        let marks = || lineage().filter_map(|element| Some((element, self.marks[element]?)));
+        let marks = || self.lineage(place).filter_map(|element| Some((element, self.marks[element]?)));
         if own.a == 0 || marks().any(|(_, marks)| marks.kept.iter().any(|&kept| same_hue_and_shade(kept, own))) {
             return false;
         }
@@ -185,9 +196,8 @@ impl Walk<'_> {
         });
         colour.binding = self.shift.bind(own, usage, main_of);
         if self.recolours {
-            let role = lineage().find_map(|element| self.scene.elements[element].role.as_deref());
-            let decorative = role == Some("decoration") || (is_effect && role != Some("image"));
-            colour.rgba = self.shift.apply(own, colour.binding, usage, decorative);
+            let standing = if place.depicted { Standing::Depicted } else { self.standings.get(own) };
+            colour.rgba = self.shift.apply(own, colour.binding, usage, standing);
         }
         true
     }
@@ -208,10 +218,14 @@ impl Walk<'_> {
             }
         } else if self.recolours && (ground.new != ground.own || colour.rgba != own) {
             // A tone's new colour is what was asked for, and stays as it is wherever it can be read at all.
-            let on_page = is_on(&ground, Tone::Background) && !self.shift.harmonise;
-            if !(is_chosen && (on_page || contrast_on(colour.rgba, ground.new) >= LEGIBLE && !self.shift.harmonise)) {
-                colour.rgba = readable(colour.rgba, ground.new, had.min(READABLE));
-            }
+            let (has, needed) = (contrast_on(colour.rgba, ground.new), had.min(READABLE));
+            let stays = has >= needed || is_chosen && !self.shift.harmonise && (is_on(&ground, Tone::Background) || has >= LEGIBLE);
+            colour.rgba = match stays {
+                true => colour.rgba,
+                // Plain text that went one way while its ground did not is best as plain text again.
+                false if has < LEGIBLE && had >= READABLE && Lch::of(own).is_grey() => self.label(own, ground.new),
+                false => readable(colour.rgba, ground.new, needed),
+            };
         }
     }
 

@@ -7,7 +7,7 @@ use super::colour::{Lch, along, over, same_hue_and_shade};
 /// A colour this near in hue, in degrees, is a shade of a tone.
 const KINDRED_HUE: f32 = 32.0;
 /// A stance draws the hues around its accent together by this much, so that they stay apart but belong to it.
-const HARMONY: f32 = 0.3;
+const HARMONY: f32 = 0.2;
 
 /// What a colour paints.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -30,6 +30,19 @@ impl Usage {
             Self::Area => [Surface, Background, Ink, Accent, Muted],
         }
     }
+}
+
+/// What a colour does in the design as a whole.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Standing {
+    /// It is part of an illustration, whose light and dark stay as they are.
+    Depicted,
+    /// It is used sparingly, and may mean something of its own, as a status colour does.
+    Detail,
+    /// It sets the mood: a large area, large type, a gradient or a decoration.
+    Prominent,
+    /// It is blended with what lies behind, as ink is with paper.
+    Overprinted,
 }
 
 /// One tone before and after.
@@ -123,21 +136,24 @@ impl Shift {
         of_its_hue.or_else(|| nearest(&|pair| lch.is_grey() && pair.from.is_grey() && pair.tone != Tone::Accent))
     }
 
-    /// Where a colour goes. `decorative` says that it carries no meaning of its own, as a status colour would.
-    pub fn apply(&self, colour: Rgba, binding: Option<Binding>, usage: Usage, decorative: bool) -> Rgba {
+    /// Where a colour goes.
+    pub fn apply(&self, colour: Rgba, binding: Option<Binding>, usage: Usage, standing: Standing) -> Rgba {
         let lch = Lch::of(colour);
+        let depicted = standing == Standing::Depicted;
         let moved = match binding.map(|binding| (binding, self.known(binding.tone()))) {
-            Some((Binding::Tone(_), pair)) => return self.replaced(colour, pair),
-            Some((_, pair)) if pair.tone == Tone::Accent || !(pair.from.is_grey() || lch.is_grey()) => {
-                self.shade(lch, pair)
+            Some((Binding::Tone(tone), pair)) if tone == Tone::Accent || !depicted => return self.replaced(colour, pair),
+            Some((_, pair)) if pair.tone == Tone::Accent => self.shade(lch, pair, !depicted),
+            _ if depicted => return colour,
+            Some((_, page)) if self.harmonise && page.tone == Tone::Background && usage == Usage::Backdrop => {
+                let (own, from, to) = (lch.lab(), page.from.lab(), page.to.lab());
+                Lch::from_lab([0, 1, 2].map(|axis| to[axis] + (own[axis] - from[axis]) * HARMONY))
             }
+            Some((_, pair)) if !(pair.from.is_grey() || lch.is_grey()) => self.shade(lch, pair, true),
             Some(_) => self.grey(lch, usage),
             // What was a heavy shadow in the dark would be a stain in the light.
-            None if usage == Usage::Shadow && lch.is_grey() => {
-                return colour.fade(1.0 - 0.85 * self.lightening().max(0.0));
-            }
+            None if usage == Usage::Shadow && lch.is_grey() => return colour.fade(1.0 - 0.85 * self.lightening().max(0.0)),
             None if lch.is_grey() => self.grey(lch, usage),
-            None => self.stranger(lch, usage, decorative),
+            None => self.stranger(lch, usage, standing),
         };
         if moved.distance(lch) < 0.002 { colour } else { moved.to_rgba(colour.a) }
     }
@@ -153,7 +169,7 @@ impl Shift {
     }
 
     /// Keeps its offset in hue, its share of the chroma, and its place between the tone and the ends of the scale.
-    fn shade(&self, colour: Lch, Pair { tone, from, to, .. }: &Pair) -> Lch {
+    fn shade(&self, colour: Lch, Pair { tone, from, to, .. }: &Pair, on_page: bool) -> Lch {
         let turn = if from.is_grey() { 0.0 } else { from.turn_to(colour) * if self.harmonise { HARMONY } else { 1.0 } };
         let added = (colour.chroma + to.chroma - from.chroma).max(0.0);
         let scaled = colour.chroma * to.chroma / from.chroma.max(1e-3);
@@ -164,24 +180,28 @@ impl Shift {
         } else {
             scaled
         };
-        let lightness = match tone {
-            Tone::Accent => self.lightness_around(colour.lightness, from.lightness, to.lightness),
-            _ => self.grey(colour, Usage::Area).lightness,
+        let [lightness, vividness] = match tone {
+            Tone::Accent => self.around_accent(colour.lightness, on_page),
+            _ => [self.grey(colour, Usage::Area).lightness, 1.0],
         };
-        Lch { lightness, chroma, hue: to.hue + turn }
+        Lch { lightness, chroma: chroma * vividness, hue: to.hue + turn }
     }
 
-    /// A tint stays near the background, wherever that goes.
-    fn lightness_around(&self, lightness: f32, from: f32, to: f32) -> f32 {
-        let page = self.known(Tone::Background);
-        let far = |page: Lch| f32::from(page.lightness < 0.5);
-        let ends = match self.lightening().abs() > 0.1 && (page.from.lightness - from).abs() > 0.03 {
-            true => [(page.from.lightness, [page.to.lightness]), (far(page.from), [far(page.to)])],
-            false => [(0.0, [0.0]), (1.0, [1.0])],
-        };
-        let mut points = [ends[0], ends[1], (from, [to])];
+    /// The new lightness of a shade of the accent, and the share of its chroma that it keeps. A tint stays near the
+    /// background wherever that goes, and a shade that then crosses over to the ink's side becomes more like ink.
+    fn around_accent(&self, lightness: f32, on_page: bool) -> [f32; 2] {
+        let [page, accent, ink] = [Tone::Background, Tone::Accent, Tone::Ink].map(|tone| self.known(tone));
+        let point = |pair: &Pair, vividness| (pair.from.lightness, [pair.to.lightness, vividness]);
+        let apart = |pair: &Pair| (pair.from.lightness - accent.from.lightness).abs() > 0.03;
+        let mut points = vec![point(accent, 1.0)];
+        if on_page && self.lightening().abs() > 0.1 {
+            points.extend(apart(page).then(|| point(page, 1.0)));
+            points.extend(apart(ink).then(|| point(ink, if self.flips() { 0.1 } else { 1.0 })));
+        } else {
+            points.extend([(0.0, [0.0, 1.0]), (1.0, [1.0, 1.0])]);
+        }
         points.sort_by(|a, b| a.0.total_cmp(&b.0));
-        along(&points, lightness)[0]
+        along(&points, lightness)
     }
 
     /// Keeps its place on the scale that runs from the background through surface and muted to ink.
@@ -216,23 +236,24 @@ impl Shift {
         let lightness = if (0.0..=1.0).contains(&(to[0] + beyond * 0.5)) { to[0] + beyond } else { to[0] - beyond };
         // A true grey beside a coloured tone is no shade of it, and must not be given the opposite hue.
         let tinted = Lch::from_lab(from).is_grey() || !colour.is_grey();
-        let axis = |index: usize| if tinted { to[index] + own[index] - from[index] } else { own[index] };
+        let kept = if self.harmonise { HARMONY } else { 1.0 };
+        let axis = |index: usize| if tinted { to[index] + (own[index] - from[index]) * kept } else { own[index] };
         Lch::from_lab([lightness, axis(1), axis(2)])
     }
 
     /// A colour that belongs to no tone stays, but for two cases: a wash that lay close to a background which has moved
-    /// far follows it, and under a stance what is only decoration comes to suit the accent.
-    fn stranger(&self, colour: Lch, usage: Usage, decorative: bool) -> Lch {
+    /// far follows it, and under a stance what sets the mood comes to suit the accent.
+    fn stranger(&self, colour: Lch, usage: Usage, standing: Standing) -> Lch {
         let (page, accent) = (self.known(Tone::Background), self.known(Tone::Accent));
         let gap = colour.lightness - page.from.lightness;
-        let is_wash =
-            usage != Usage::Text && gap.abs() < 0.22 && colour.chroma < 0.13 && self.lightening().abs() > 0.15;
+        let is_faint = colour.chroma < 0.13 || standing == Standing::Overprinted;
+        let is_wash = usage != Usage::Text && gap.abs() < 0.22 && is_faint && self.lightening().abs() > 0.15;
         let mut moved = colour;
         if is_wash {
             moved.lightness = page.to.lightness + gap.abs() * if page.to.lightness > 0.5 { -0.5 } else { 1.0 };
             moved.chroma = colour.chroma.min(0.06);
         }
-        if self.harmonise && (decorative || usage == Usage::Backdrop) {
+        if self.harmonise && standing >= Standing::Prominent {
             moved.hue = accent.to.hue + accent.from.turn_to(colour) * HARMONY;
             moved.chroma = moved.chroma.min(accent.to.chroma);
         }

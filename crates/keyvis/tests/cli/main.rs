@@ -4,7 +4,10 @@ mod scripted_model;
 mod support;
 
 mod corpus;
+mod durability;
+mod editing;
 mod fonts;
+mod projects;
 mod render;
 mod run;
 mod studio;
