@@ -53,7 +53,8 @@ pub fn parse(css: &str) -> Option<Vec<Declaration>> {
 
 /// Whether the page may hold an `!important` rule, which a plain inline declaration would lose to.
 pub fn has_rivals(html: &str) -> bool {
-    let has_important_class = html.contains("tailwind") && [" !", "\"!", ":!", "! ", "!\""].iter().any(|sign| html.contains(sign));
+    let has_important_class =
+        html.contains("tailwind") && [" !", "\"!", ":!", "! ", "!\""].iter().any(|sign| html.contains(sign));
     has_important_class || ["important", "IMPORTANT", ".css"].iter().any(|sign| html.contains(sign))
 }
 

@@ -236,5 +236,7 @@ fn names_tones(document: &Document, Surveyor { source, assets }: &Surveyor) -> b
         _ => false,
     };
     let mut sheets = document.elements().filter_map(|(_, element)| unstyled::linked_sheet(element, &assets.loader));
-    source.html.contains(VARIABLE_PREFIX) || source.edits.iter().any(in_edit) || sheets.any(|css| css.contains(VARIABLE_PREFIX))
+    source.html.contains(VARIABLE_PREFIX)
+        || source.edits.iter().any(in_edit)
+        || sheets.any(|css| css.contains(VARIABLE_PREFIX))
 }

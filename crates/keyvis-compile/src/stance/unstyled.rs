@@ -10,7 +10,8 @@ pub fn is_unstyled(document: &Document, resources: &dyn Resources) -> bool {
         "style" => sets_look(&document.text_content(node)),
         "script" => element.attribute("src").is_some_and(|src| src.contains("tailwind")),
         "link" => {
-            element.href().is_some_and(|href| href.contains("tailwind")) || linked_sheet(element, resources).is_some_and(|css| sets_look(&css))
+            element.href().is_some_and(|href| href.contains("tailwind"))
+                || linked_sheet(element, resources).is_some_and(|css| sets_look(&css))
         }
         _ => element.attributes.iter().any(|(name, value)| match name.as_str() {
             "style" => sets_look(value),

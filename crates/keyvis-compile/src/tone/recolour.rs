@@ -50,7 +50,8 @@ pub fn run(tones: &Tones, scene: &mut Scene) {
     let standings = if recolours { Standings::of(scene) } else { Standings::default() };
     let mut root = std::mem::take(&mut scene.root);
     let marks = scene.elements.iter().map(|element| tones.marks.get(&element.id)).collect();
-    let place = Place { element: None, transform: Transform::IDENTITY, clip: scene.size.rect(), cover: 1.0, depicted: false };
+    let place =
+        Place { element: None, transform: Transform::IDENTITY, clip: scene.size.rect(), cover: 1.0, depicted: false };
     Walk { scene, shift, marks, recolours, standings, grounds }.group(&mut root, place);
     scene.root = root;
 }
@@ -97,9 +98,7 @@ impl Walk<'_> {
                 Node::Text(text) => self.text(text, place),
                 Node::Shadow(shadow) => {
                     // With no blur it is a ring or a hard offset: a line in its own colour.
-                    self.follow(
-                        &mut shadow.color,
-                        if shadow.sigma > 0.0 { Usage::Shadow } else { Usage::Line }, place);
+                    self.follow(&mut shadow.color, if shadow.sigma > 0.0 { Usage::Shadow } else { Usage::Line }, place);
                 }
                 Node::Image(image) => {
                     let grey = Rgba::new(128, 128, 128, 255).fade(place.cover);
@@ -219,7 +218,8 @@ impl Walk<'_> {
         } else if self.recolours && (ground.new != ground.own || colour.rgba != own) {
             // A tone's new colour is what was asked for, and stays as it is wherever it can be read at all.
             let (has, needed) = (contrast_on(colour.rgba, ground.new), had.min(READABLE));
-            let stays = has >= needed || is_chosen && !self.shift.harmonise && (is_on(&ground, Tone::Background) || has >= LEGIBLE);
+            let stays = has >= needed
+                || is_chosen && !self.shift.harmonise && (is_on(&ground, Tone::Background) || has >= LEGIBLE);
             colour.rgba = match stays {
                 true => colour.rgba,
                 // Plain text that went one way while its ground did not is best as plain text again.

@@ -141,7 +141,9 @@ impl Shift {
         let lch = Lch::of(colour);
         let depicted = standing == Standing::Depicted;
         let moved = match binding.map(|binding| (binding, self.known(binding.tone()))) {
-            Some((Binding::Tone(tone), pair)) if tone == Tone::Accent || !depicted => return self.replaced(colour, pair),
+            Some((Binding::Tone(tone), pair)) if tone == Tone::Accent || !depicted => {
+                return self.replaced(colour, pair);
+            }
             Some((_, pair)) if pair.tone == Tone::Accent => self.shade(lch, pair, !depicted),
             _ if depicted => return colour,
             Some((_, page)) if self.harmonise && page.tone == Tone::Background && usage == Usage::Backdrop => {
@@ -151,7 +153,9 @@ impl Shift {
             Some((_, pair)) if !(pair.from.is_grey() || lch.is_grey()) => self.shade(lch, pair, true),
             Some(_) => self.grey(lch, usage),
             // What was a heavy shadow in the dark would be a stain in the light.
-            None if usage == Usage::Shadow && lch.is_grey() => return colour.fade(1.0 - 0.85 * self.lightening().max(0.0)),
+            None if usage == Usage::Shadow && lch.is_grey() => {
+                return colour.fade(1.0 - 0.85 * self.lightening().max(0.0));
+            }
             None if lch.is_grey() => self.grey(lch, usage),
             None => self.stranger(lch, usage, standing),
         };

@@ -18,9 +18,15 @@ fn each_edit_equals_the_page_with_the_change_written_in() {
     let with = |attributes: &str| format!("<p data-kv-id=a {attributes}>a</p>{b}{c}");
     let cases = [
         (json!({"op": "set_text", "id": "a", "text": "<i>x\ny"}), format!("<p data-kv-id=a>&lt;i>x<br>y</p>{b}{c}")),
-        (json!({"op": "set_style", "id": "a", "css": "FONT-SIZE: 30px; opacity: .8;"}), with("style='font-size: 30px; opacity: .8'")),
+        (
+            json!({"op": "set_style", "id": "a", "css": "FONT-SIZE: 30px; opacity: .8;"}),
+            with("style='font-size: 30px; opacity: .8'"),
+        ),
         (json!({"op": "set_role", "id": "a", "role": "cta"}), with("data-kv-role=cta")),
-        (json!({"op": "set_anim", "id": "a", "preset": "fade-in-up", "delay": 200}), with("data-kv-anim=fadeInUp data-kv-delay=200")),
+        (
+            json!({"op": "set_anim", "id": "a", "preset": "fade-in-up", "delay": 200}),
+            with("data-kv-anim=fadeInUp data-kv-delay=200"),
+        ),
         (json!({"op": "resize", "id": "a", "height": 40}), with("style='height: 40px'")),
         (json!({"op": "hide", "id": "a"}), with("style='visibility: hidden'")),
         (json!({"op": "set_icon", "id": "a", "icon": "Star"}), with("data-kv-icon=star")),
@@ -66,7 +72,12 @@ fn a_move_shifts_the_element_alone_however_it_is_placed() {
     for page in pages.map(|page| format!("{page}<div data-kv-id=next>z</div>")) {
         let moves = json!([{"op": "move", "id": "x", "dx": 4, "dy": 8}, {"op": "move", "id": "x", "dx": 6}]);
         let (before, after) = (design(&page), edited(&page, moves));
-        let said: Vec<_> = before.scene().diff(after.scene()).into_iter().filter(|change| change.id.as_deref() != Some("held")).collect();
+        let said: Vec<_> = before
+            .scene()
+            .diff(after.scene())
+            .into_iter()
+            .filter(|change| change.id.as_deref() != Some("held"))
+            .collect();
         assert!(matches!(&said[..], [only] if only.message == "x moved 10 px right and 8 px down"), "{page}: {said:?}");
     }
 }
@@ -86,7 +97,8 @@ fn a_group_s_name_stands_for_its_members() {
 #[test]
 fn single_keyframes_play() {
     let key = |time, value: Value| json!({"op": "set_keyframe", "id": "x", "property": "translate", "time": time, "value": value, "easing": "linear"});
-    let keys = json!([key(1000, json!("40px 0")), key(200, json!("0 8px")), key(600, json!("1px")), key(600, Value::Null)]);
+    let keys =
+        json!([key(1000, json!("40px 0")), key(200, json!("0 8px")), key(600, json!("1px")), key(600, Value::Null)]);
     let design = edited("<div data-kv-id=x>a</div>", keys);
     let place = |moment| design.scene().pose(groups(design.scene(), "x")[0], moment).transform.apply(Point::default());
     let expected = [Point::new(0.0, 8.0), Point::new(20.0, 4.0), Point::new(40.0, 0.0)];
@@ -98,5 +110,8 @@ fn a_delay_retimes_a_css_animation_too() {
     let page = "<style>@keyframes in { from { opacity: 0 } }</style><p data-kv-id=x style='animation: in 1s'>a</p>";
     let design = edited(page, json!([{"op": "set_anim", "id": "x", "delay": 200}]));
     assert_eq!(element(design.scene(), "x").motion.as_ref().unwrap().tracks[0].timing.delay, 200.0);
-    assert_eq!(element(edited(page, json!([{"op": "set_anim", "id": "x", "preset": "none"}])).scene(), "x").motion, None);
+    assert_eq!(
+        element(edited(page, json!([{"op": "set_anim", "id": "x", "preset": "none"}])).scene(), "x").motion,
+        None
+    );
 }

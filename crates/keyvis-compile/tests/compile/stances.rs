@@ -33,11 +33,18 @@ fn family(scene: &Scene, id: &str) -> String {
 
 #[test]
 fn only_a_page_with_no_colour_and_no_font_takes_the_default_stance() {
-    let takes_it = |head: &str| family(&with_brief(bare(&format!("{head}{BARE}")), json!({})), "market-title") == "Playfair Display";
+    let takes_it = |head: &str| {
+        family(&with_brief(bare(&format!("{head}{BARE}")), json!({})), "market-title") == "Playfair Display"
+    };
     for head in ["", "<style>h1:not(.red) { margin: 0; color: var(--kv-accent); border: 1px solid }</style>"] {
         assert!(takes_it(head), "{head}");
     }
-    for head in ["<style>p{color:red}</style>", "<i style='FONT: 9px Inter'></i>", "<svg><path fill='#123'/></svg>", "<hr style='border: 1px solid oklch(.5 .1 9)'>"] {
+    for head in [
+        "<style>p{color:red}</style>",
+        "<i style='FONT: 9px Inter'></i>",
+        "<svg><path fill='#123'/></svg>",
+        "<hr style='border: 1px solid oklch(.5 .1 9)'>",
+    ] {
         assert!(!takes_it(head), "{head}");
     }
     let edits = serde_json::from_value(json!([{"op": "set_style", "id": "market-when", "css": "color: red"}])).unwrap();
@@ -52,11 +59,16 @@ fn every_stance_fits_bare_markers_on_any_canvas() {
             let scene = with_brief(Source { size: Some(size), ..bare(BARE) }, json!({"stance": stance.id}));
             assert_eq!((&scene.diagnostics, &scene.palette), (&vec![], &stance.palette.tones()), "{}", stance.id);
             assert_eq!(family(&scene, "market-title"), stance.typography.display);
-            let outside = scene.elements.iter().find(|element| element.bounds.union(&size.rect().inflate(1.0)) != size.rect().inflate(1.0));
+            let outside = scene
+                .elements
+                .iter()
+                .find(|element| element.bounds.union(&size.rect().inflate(1.0)) != size.rect().inflate(1.0));
             assert_eq!(outside, None, "{} at {size}", stance.id);
         }
         let palette = stance.palette.tones();
-        for (text, ground) in [Tone::Ink, Tone::Muted].into_iter().flat_map(|text| [(text, Tone::Background), (text, Tone::Surface)]) {
+        for (text, ground) in
+            [Tone::Ink, Tone::Muted].into_iter().flat_map(|text| [(text, Tone::Background), (text, Tone::Surface)])
+        {
             assert!(palette[&text].contrast(palette[&ground]) >= 4.5, "{}: {text} on {ground}", stance.id);
         }
     }
@@ -64,7 +76,8 @@ fn every_stance_fits_bare_markers_on_any_canvas() {
 
 #[test]
 fn a_stance_changes_type_and_motion_and_fills_in_what_is_unset() {
-    let (own, restyled) = (with_brief(source(STYLED), json!({})), with_brief(source(STYLED), json!({"stance": "organic-nature"})));
+    let (own, restyled) =
+        (with_brief(source(STYLED), json!({})), with_brief(source(STYLED), json!({"stance": "organic-nature"})));
     let (was, is) = (|id| element(&own, id), |id| element(&restyled, id));
     assert_eq!(family(&restyled, "title"), "Playfair Display");
     assert!(is("title").bounds.height <= was("title").bounds.height, "a wider font must not add a line");
@@ -83,18 +96,27 @@ fn a_brief_changes_only_what_it_states() {
     let hurried = with_brief(source(STYLED), json!({"motion": {"maxDurationMs": 300}}));
     assert_eq!(element(&hurried, "title").motion.as_ref().unwrap().tracks[0].timing.end(), Some(300.0));
     let branded = with_brief(source(STYLED), json!({"stance": "kinetic-poster", "palette": {"accent": "#0a7f5a"}}));
-    assert_eq!((&json!(branded.palette)["accent"], &json!(branded.palette)["background"]), (&json!("#0a7f5a"), &json!("#111010")));
+    assert_eq!(
+        (&json!(branded.palette)["accent"], &json!(branded.palette)["background"]),
+        (&json!("#0a7f5a"), &json!("#111010"))
+    );
 }
 
 #[test]
 fn every_word_of_a_brief_has_its_scale() {
-    let words = ["editorial", "dashboard", "poster", "product-ui"].into_iter().zip(["calm", "springy", "kinetic", "cinematic"]);
+    let words =
+        ["editorial", "dashboard", "poster", "product-ui"].into_iter().zip(["calm", "springy", "kinetic", "cinematic"]);
     let mut seen = Vec::new();
     for (hierarchy, personality) in words {
-        let scene = with_brief(bare(BARE), json!({"typography": {"hierarchy": hierarchy}, "motion": {"personality": personality}}));
+        let scene = with_brief(
+            bare(BARE),
+            json!({"typography": {"hierarchy": hierarchy}, "motion": {"personality": personality}}),
+        );
         let title = element(&scene, "market-title");
         let (height, duration) = (title.bounds.height, title.motion.as_ref().unwrap().tracks[0].timing.duration);
-        assert!(seen.iter().all(|&(other_height, other_duration)| other_height != height && other_duration != duration));
+        assert!(
+            seen.iter().all(|&(other_height, other_duration)| other_height != height && other_duration != duration)
+        );
         seen.push((height, duration));
     }
 }
@@ -102,6 +124,7 @@ fn every_word_of_a_brief_has_its_scale() {
 #[test]
 fn reduced_motion_only_fades() {
     let scene = with_brief(Source { reduced_motion: true, ..source(STYLED) }, json!({}));
-    let tracks: Vec<_> = scene.elements.iter().filter_map(|element| element.motion.as_ref()).flat_map(|motion| &motion.tracks).collect();
+    let tracks: Vec<_> =
+        scene.elements.iter().filter_map(|element| element.motion.as_ref()).flat_map(|motion| &motion.tracks).collect();
     assert!(matches!(tracks[..], [only] if only.property == keyvis_scene::Property::Opacity));
 }

@@ -75,7 +75,8 @@ fn white_on_the_accent_is_not_the_surface() {
 
 #[test]
 fn the_later_of_a_palette_and_a_colour_wins() {
-    let (green, red) = (palette(json!({"accent": "#0a7f5a"})), json!({"op": "set_style", "id": "cta", "css": "background: #c2410c"}));
+    let (green, red) =
+        (palette(json!({"accent": "#0a7f5a"})), json!({"op": "set_style", "id": "cta", "css": "background: #c2410c"}));
     let fill = |edits| hexes(&edited(PAGE, edits), "cta")[1].clone();
     assert_eq!(fill(json!([green, red])), "#c2410c");
     assert_eq!(fill(json!([green, red, palette(json!({"ink": "navy"}))])), "#c2410c");

@@ -57,7 +57,8 @@ impl Page {
     }
 
     fn style(&mut self, id: &str, css: &str) {
-        let rule = format!("<style>[data-kv-id={id}] {{ {} !important }}</style></head>", css.replace(';', "!important;"));
+        let rule =
+            format!("<style>[data-kv-id={id}] {{ {} !important }}</style></head>", css.replace(';', "!important;"));
         self.0 = self.0.replacen("</head>", &rule, 1);
     }
 }
@@ -70,7 +71,8 @@ fn ten_mixed_edits_equal_the_page_with_them_written_in_and_roll_back() {
         let folder = tempfile::tempdir().unwrap();
         let project = Project::init(folder.path(), Some(&page.0), None, &Environment::default(), "test").unwrap();
         let first = project.design().unwrap().scene().clone();
-        let is_plain = |element: &&Element| element.named && element.text.is_some() && page.holds_only_words(&element.id);
+        let is_plain =
+            |element: &&Element| element.named && element.text.is_some() && page.holds_only_words(&element.id);
         let plain = first.elements.iter().filter(is_plain).filter(|element| element.tone != Some(Tone::Accent));
         let ids: Vec<_> = plain.map(|element| element.id.as_str()).collect();
         let ([a, b, c, d, ..], true) = (&ids[..], tried < 12) else { continue };
@@ -101,7 +103,11 @@ fn ten_mixed_edits_equal_the_page_with_them_written_in_and_roll_back() {
         page.style(c, "visibility: hidden");
         page.0.insert_str(page.find(a).1.end, "<p data-kv-id=\"note\" data-kv-role=caption>A note</p>");
         page.0.replace_range(page.find(d).1, "");
-        page.0 = page.0.replacen("<head>", &format!("<head><meta name=kv:size content={}x{}>", first.size.width - 100, first.size.height), 1);
+        page.0 = page.0.replacen(
+            "<head>",
+            &format!("<head><meta name=kv:size content={}x{}>", first.size.width - 100, first.size.height),
+            1,
+        );
 
         let (edited, written) = (project.design().unwrap(), compiled(page.0));
         assert!(png(edited.scene()) == png(written.scene()), "{path:?}: {:?}", written.scene().diff(edited.scene()));
@@ -126,7 +132,12 @@ fn exported_html_compiles_to_the_same_scene() {
     let stances = ["minimalist-editorial", "glassmorphic-tech", "kinetic-poster", "organic-nature", "none"];
     for (path, stance) in corpus().iter().zip(stances.iter().cycle()) {
         let plain = compiled(std::fs::read_to_string(path).unwrap());
-        let words: Vec<_> = plain.scene().elements.iter().filter(|element| element.text.is_some() && !element.tag.starts_with(':')).collect();
+        let words: Vec<_> = plain
+            .scene()
+            .elements
+            .iter()
+            .filter(|element| element.text.is_some() && !element.tag.starts_with(':'))
+            .collect();
         let [first, last] = [words[0], words[words.len() - 1]].map(|element| &element.id);
         let edits = json!([
             {"op": "set_text", "id": first, "text": "Other words"}, {"op": "set_tone", "id": first, "tone": "accent"},
@@ -140,7 +151,8 @@ fn exported_html_compiles_to_the_same_scene() {
             let html = export_html(scene, true).unwrap();
             assert!(!html.contains("data-kv-auto-id"));
             let again = compiled(html).scene().clone();
-            let same = (&again.root, again.matte, again.size, again.duration) == (&scene.root, scene.matte, scene.size, scene.duration);
+            let same = (&again.root, again.matte, again.size, again.duration)
+                == (&scene.root, scene.matte, scene.size, scene.duration);
             assert!(same, "{path:?} in {stance}: {:?}", scene.diff(&again));
         }
     }

@@ -18,7 +18,9 @@ fn a_design_is_edited_compared_and_rolled_back() {
     sandbox.run("render page.html -o page.png").succeeds();
     sandbox.run("name p first").succeeds();
 
-    let said = sandbox.pipe("\u{feff}[{\"op\": \"set_text\", \"id\": \"cta\", \"text\": \"Go\"}]", "edit p --ops -").succeeds();
+    let said = sandbox
+        .pipe("\u{feff}[{\"op\": \"set_text\", \"id\": \"cta\", \"text\": \"Go\"}]", "edit p --ops -")
+        .succeeds();
     assert_eq!(said.stdout, "version 2\n  cta text changed from \"Start\" to \"Go\"\n");
     assert_eq!(sandbox.run("edit p palette.accent=#0a7f5a --json").succeeds().json()["changes"][0]["kind"], "palette");
     sandbox.run("edit p cta.text=Late --base 2").exits(1).says("now at 3");
@@ -27,7 +29,10 @@ fn a_design_is_edited_compared_and_rolled_back() {
 
     assert_eq!(sandbox.run("diff p -o diff.png").succeeds().stdout, "accent changed from #cc2222 to #0a7f5a\n");
     let picture = sandbox.picture("diff.png");
-    assert_eq!([150, 334, 518].map(|x| picture[(x, 30)].0), [[204, 34, 34, 255], [10, 127, 90, 255], [230, 0, 40, 255]]);
+    assert_eq!(
+        [150, 334, 518].map(|x| picture[(x, 30)].0),
+        [[204, 34, 34, 255], [10, 127, 90, 255], [230, 0, 40, 255]]
+    );
 
     sandbox.run("undo p").succeeds();
     sandbox.run("undo p").succeeds();
@@ -75,7 +80,11 @@ fn flags_vary_any_input_without_storing_anything() {
     for input in ["page.html", "page.scene.json", "p"] {
         assert_eq!(words(&sandbox, &format!("{input} --set cta=a=b")), "a=b");
         sandbox.run(&format!("render {input} --stance brand.json -o out.png")).succeeds();
-        assert_eq!([20, 70].map(|y| sandbox.picture("out.png")[(150, y)].0), [[0, 0, 255, 255], [17, 16, 16, 255]], "{input}");
+        assert_eq!(
+            [20, 70].map(|y| sandbox.picture("out.png")[(150, y)].0),
+            [[0, 0, 255, 255], [17, 16, 16, 255]],
+            "{input}"
+        );
     }
     assert_eq!(words(&sandbox, "p"), "Start");
     sandbox.run("inspect p --set ctx=a").exits(1).says("did you mean `cta`?");
