@@ -20,7 +20,7 @@ pub struct Variant {
 #[derive(Debug, Clone, PartialEq)]
 pub struct Variants {
     pub rows: Vec<Variant>,
-    /// One for each column that names no element.
+    /// One for each column that names no element, and for each row with a failed formula.
     pub warnings: Vec<Diagnostic>,
 }
 
@@ -30,6 +30,7 @@ type Row = Vec<(String, String)>;
 /// Reads CSV as spreadsheets save it, or a JSON array of objects. A column fills the words of the element with its id,
 /// or the picture if that is an `<img>`.
 pub fn read_variants(table: &str, scene: &Scene) -> Result<Variants, Diagnostic> {
+    let table = crate::files::unfenced(table);
     let is_json = table.trim_start().trim_start_matches('[').trim_start().starts_with(['{', ']']);
     let rows = if is_json { json_rows(table)? } else { csv_rows(table, scene)? };
     if rows.is_empty() {
@@ -42,7 +43,9 @@ pub fn read_variants(table: &str, scene: &Scene) -> Result<Variants, Diagnostic>
     if known.is_empty() {
         return Err(no_columns(scene));
     }
-    let warnings = unknown.into_iter().filter(|name| !is_name(name)).map(|name| unknown_column(name, scene)).collect();
+    let unknown = unknown.into_iter().filter(|name| !is_name(name)).map(|name| unknown_column(name, scene));
+    let warnings =
+        unknown.chain(rows.iter().zip(1..).filter_map(|(row, number)| failed_formula(row, number))).collect();
     let mut taken = HashSet::new();
     let variant = |(index, row): (usize, &Row)| Variant {
         name: unique_name(row, index + 1, &mut taken),
@@ -167,6 +170,13 @@ fn unknown_column(heading: &str, scene: &Scene) -> Diagnostic {
     let hint = nearest(heading, named_ids(scene)).map(|id| format!("did you mean `{id}`?"));
     let hint = hint.unwrap_or_else(|| "`keyvis inspect` lists the ids".to_owned());
     Diagnostic::warning("unknown_column", format!("the column `{heading}` names no element, and is left out"), hint)
+}
+
+fn failed_formula(row: &Row, number: usize) -> Option<Diagnostic> {
+    const FAILURES: [&str; 7] = ["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#ERROR!"];
+    let (heading, value) = row.iter().find(|(_, value)| FAILURES.contains(&value.trim()))?;
+    let message = format!("row {number} has {value} under `{heading}`, which is shown as it is");
+    Some(Diagnostic::warning("failed_formula", message, "mend the formula in the spreadsheet"))
 }
 
 fn no_columns(scene: &Scene) -> Diagnostic {

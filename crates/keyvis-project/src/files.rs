@@ -69,10 +69,18 @@ fn naming(path: &Path, error: Diagnostic) -> Diagnostic {
     }
 }
 
+/// What a Markdown code fence holds, if `text` is one as a chat gives it; or else all of `text`.
+pub(crate) fn unfenced(text: &str) -> &str {
+    let inside = text.trim().strip_prefix("```").and_then(|rest| rest.strip_suffix("```"));
+    // From the line break on, so that lines keep their numbers.
+    inside.and_then(|inside| Some(&inside[inside.find('\n')?..])).unwrap_or(text)
+}
+
 /// Reads a brief from JSON.
 pub fn parse_brief(json: &str) -> Result<Brief, Diagnostic> {
     let hint = "a brief is a JSON object such as {\"goal\": \"…\", \"stance\": \"kinetic-poster\"}";
     let refuse = |cause: String| Diagnostic::error("bad_brief", format!("the brief is not valid: {cause}"), hint);
+    let json = unfenced(json);
     if !json.trim_start().starts_with('{') {
         return Err(refuse("it is not a JSON object".to_owned()));
     }
@@ -86,7 +94,7 @@ pub fn parse_brief(json: &str) -> Result<Brief, Diagnostic> {
 /// Reads a JSON array of edits, or a single one.
 pub fn parse_edits(json: &str) -> Result<Vec<Edit>, Diagnostic> {
     const EXAMPLE: &str = r#"write a JSON array such as [{"op": "set_text", "id": "headline", "text": "New words"}]"#;
-    let edits = match serde_json::from_str(json) {
+    let edits = match serde_json::from_str(unfenced(json)) {
         Ok(Value::Array(edits)) => edits,
         Ok(edit) => vec![edit],
         Err(error) => return Err(Diagnostic::error("bad_edit", format!("the edits are not JSON: {error}"), EXAMPLE)),

@@ -80,6 +80,15 @@ impl Scene {
                 changes.extend(found.into_iter().map(|(kind, words)| change(element, kind, &words)));
             }
         }
+        // The words of an element are also those of the unnamed elements around it.
+        let reworded = changes.iter().filter(|change| change.kind == ChangeKind::Text);
+        let reworded = reworded.map(|change| &after.elements[new.index[change.id.as_deref().unwrap_or_default()]]);
+        let around: BTreeSet<_> =
+            reworded.flat_map(|element| after.lineage(element).skip(1)).map(|element| &element.id).collect();
+        let is_named = |id: &String| after.element(id).is_some_and(|element| element.named);
+        changes.retain(|change| {
+            change.kind != ChangeKind::Text || change.id.as_ref().is_none_or(|id| !around.contains(id) || is_named(id))
+        });
         changes.sort_by_key(|change| change.kind);
         changes
     }
@@ -119,6 +128,8 @@ struct Drawn<'a> {
     fonts: BTreeSet<String>,
     images: Vec<&'a crate::Blob>,
     opacity: Option<f32>,
+    /// Where each run of text starts, how far it reaches, and its shadows.
+    runs: Vec<(Point, f32, &'a [crate::DropShadow])>,
     leaves: Vec<&'a Node>,
     groups: Vec<&'a Group>,
 }
@@ -161,6 +172,9 @@ impl<'a> Drawn<'a> {
                 Paint::Pattern(_) => {}
             }
         }
+        if let Node::Text(text) = leaf {
+            self.runs.extend(text.runs.iter().map(|run| (run.origin, run.advance, &text.shadows[..])));
+        }
         match leaf {
             Node::Text(text) => self.fonts.extend(text.runs.iter().map(|run| {
                 let font = &scene.fonts[run.font];
@@ -175,10 +189,6 @@ impl<'a> Drawn<'a> {
     fn same_shapes(&self, other: &Self) -> bool {
         // Text and images are compared by other means, since they hold indices that shift with the rest of the scene.
         let same_leaf = |(a, b): (&&Node, &&Node)| match (a, b) {
-            (Node::Text(a), Node::Text(b)) => {
-                let places = |run: &crate::GlyphRun| (run.origin, run.advance);
-                a.shadows == b.shadows && a.runs.iter().map(places).eq(b.runs.iter().map(places))
-            }
             (Node::Image(a), Node::Image(b)) => a.rect == b.rect,
             (Node::Shape(a), Node::Shape(b)) => a.outline == b.outline,
             (Node::Shadow(a), Node::Shadow(b)) => (a.caster(), a.sigma) == (b.caster(), b.sigma),
@@ -188,8 +198,11 @@ impl<'a> Drawn<'a> {
             let plain = |group: &&&Group| group.filters.is_empty() && group.backdrop.is_none();
             drawn.groups.iter().filter(|group| !plain(group)).map(|group| (&group.filters, &group.backdrop)).collect()
         };
-        self.leaves.len() == other.leaves.len()
-            && self.leaves.iter().zip(&other.leaves).all(same_leaf)
+        let [own, others] = [self, other]
+            .map(|drawn| Vec::from_iter(drawn.leaves.iter().copied().filter(|leaf| !matches!(leaf, Node::Text(_)))));
+        own.len() == others.len()
+            && own.iter().zip(&others).all(same_leaf)
+            && self.runs == other.runs
             && effects(self) == effects(other)
     }
 }

@@ -52,8 +52,6 @@ struct Editor<'a> {
     ids: HashMap<String, DomId>,
     /// A palette is in force, so the colours that an edit writes are meant as they are.
     recoloured: bool,
-    /// The edit in hand is already in the page, where a lock may have followed it.
-    replaying: bool,
     edited: Edited,
 }
 
@@ -71,13 +69,9 @@ pub(crate) fn apply(
     }
     let folded = folded_count(document, &source.edits);
     let edited = Edited { forceful: restyled || inline::has_rivals(&source.html), ..Edited::default() };
-    let mut editor = Editor { document, resources, stances, ids: HashMap::new(), recoloured, replaying: false, edited };
+    let mut editor = Editor { document, resources, stances, ids: HashMap::new(), recoloured, edited };
     editor.index();
-    for (index, edit) in source.edits.iter().enumerate() {
-        editor.replaying = index < folded;
-        if editor.replaying && builds_on_the_page(edit) {
-            continue;
-        }
+    for (index, edit) in source.edits.iter().enumerate().skip(folded) {
         if let Err(reason) = editor.apply(edit) {
             editor.edited.skipped.push(SkippedEdit { index, reason });
         }
@@ -99,19 +93,11 @@ pub(crate) fn fingerprint(edits: &[Edit]) -> String {
     format!("{} {}", edits.len(), &json.key()[..12])
 }
 
+/// How many of the first edits the page says that it holds already.
 fn folded_count(document: &Document, edits: &[Edit]) -> usize {
     let claim = document.meta(FOLDED).unwrap_or_default();
     let count = claim.split(' ').next().and_then(|count| count.parse().ok());
     count.filter(|&count| edits.get(..count).is_some_and(|first| fingerprint(first) == claim)).unwrap_or(0)
-}
-
-/// Whether applying the edit twice differs from applying it once.
-fn builds_on_the_page(edit: &Edit) -> bool {
-    use Edit::*;
-    matches!(
-        edit,
-        Move { .. } | Insert { .. } | Duplicate { .. } | Remove { .. } | Reorder { .. } | Group { .. } | Ungroup { .. }
-    )
 }
 
 impl Editor<'_> {
@@ -211,7 +197,7 @@ impl Editor<'_> {
 
     fn unlocked(&self, mut nodes: impl Iterator<Item = DomId>) -> Applied {
         let is_locked = |&node: &DomId| self.attribute(node, LOCK).is_some_and(|on| !on.eq_ignore_ascii_case("false"));
-        let Some(locked) = nodes.find(is_locked).filter(|_| !self.replaying) else { return Ok(()) };
+        let Some(locked) = nodes.find(is_locked) else { return Ok(()) };
         let id = ids::id_of(self.document, locked).unwrap_or_default();
         let hint = format!(r#"unlock it first: {{"op": "lock", "id": "{id}", "locked": false}}"#);
         Err(Diagnostic::error("locked", format!("`{id}` is locked"), hint))

@@ -18,7 +18,9 @@ pub fn is_void(tag: &str) -> bool {
 }
 
 pub fn replace(document: &mut Document, element: DomId, words: &str) -> Applied {
-    let words = words.replace("\r\n", "\n");
+    let words = words
+        .replace("\r\n", "\n")
+        .replace(|character: char| character.is_control() && !matches!(character, '\n' | '\t'), "");
     let target = document.element(element).expect("ids name elements");
     let (tag, is_svg) = (target.tag.clone(), target.is_svg);
     let nodes = text_nodes(document, element, is_svg);

@@ -7,15 +7,13 @@ mod sheet;
 mod typeset;
 mod unstyled;
 
-use std::collections::BTreeMap;
-
 use keyvis_scene::{Brief, Diagnostic, Diagnostics, Edit, Palette, Source, Stance, Tone};
 use keyvis_style::{Document, Resources, StyledTree};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use sheet::tone_variables;
 
-use crate::edit::{self, Edited, SkippedEdit};
+use crate::edit::{self, Deferred, Edited, SkippedEdit};
 use crate::motion::MotionSettings;
 use crate::survey::Surveyor;
 use crate::tone::{self, Recolouring};
@@ -124,51 +122,54 @@ impl Restyling {
     fn settle(&mut self, document: &mut Document, edited: Edited, surveyor: &mut Surveyor) -> Result<(), Diagnostic> {
         let Edited { mut deferred, when_recoloured, forceful, .. } = edited;
         deferred.retain(|_, deferred| deferred.needs_style());
-        let target = self.brief.palette.tones();
+        let mut known = self.brief.palette.tones();
         let needs_palette =
-            !target.is_empty() || names_tones(document, surveyor) || deferred.values().any(edit::Deferred::is_retoned);
-        let mut marked = Palette::new();
-        match self.stance.as_ref().filter(|_| self.look.unstyled) {
-            Some(stance) => {
-                let mut own = default_palette();
-                own.extend(stance.palette.tones());
-                self.recolouring = Some(Recolouring { own, target: target.clone(), by_stance: false });
-                if !deferred.is_empty() {
-                    let mut staged = document.clone();
-                    let rules = self.defaults(&mut staged, true, surveyor)?;
-                    self.styles = Some(surveyor.styles(&staged, &rules)?);
-                }
+            !known.is_empty() || names_tones(document, surveyor) || deferred.values().any(Deferred::is_retoned);
+        if let Some(stance) = self.stance.as_ref().filter(|_| self.look.unstyled) {
+            let own = default_palette().into_iter().chain(stance.palette.tones()).collect();
+            self.recolouring = Some(Recolouring { own, target: known.clone(), by_stance: false });
+            if !deferred.is_empty() {
+                let mut staged = document.clone();
+                let rules = self.defaults(&mut staged, true, surveyor)?;
+                self.styles = Some(surveyor.styles(&staged, &rules)?);
             }
-            None if needs_palette || !deferred.is_empty() => {
-                let unknown = tone_variables(&BTreeMap::from(Tone::ALL.map(|tone| (tone, tone::UNKNOWN))));
-                let styles = surveyor.styles(document, &unknown)?;
-                let is_retoned = |node| deferred.get(&node).is_some_and(edit::Deferred::is_retoned);
-                marked = tone::read(&styles, is_retoned);
-                let spare_accent = target.get(&Tone::Accent).copied().unwrap_or(default_palette()[&Tone::Accent]);
-                let mut own = tone::complete(marked.clone(), &styles, spare_accent);
-                if let Some(earlier) = when_recoloured.filter(|_| !target.is_empty()) {
-                    let earlier = surveyor.styles(&earlier, &unknown)?;
-                    let then = tone::complete(tone::read(&earlier, |_| false), &earlier, spare_accent);
-                    own.extend(then.into_iter().filter(|(tone, _)| target.contains_key(tone)));
-                }
-                self.recolouring = needs_palette.then(|| Recolouring {
-                    own,
-                    target: target.clone(),
-                    by_stance: self.stance.is_some(),
-                });
-                self.styles = Some(styles);
+        } else if needs_palette || !deferred.is_empty() {
+            let styles = surveyor.styles(document, &unknown_tones())?;
+            let marked = tone::read(&styles, |node| deferred.get(&node).is_some_and(Deferred::is_retoned));
+            if needs_palette {
+                self.recolouring = Some(self.recolouring(marked.clone(), &styles, when_recoloured, surveyor)?);
             }
-            None => {}
+            known.extend(marked);
+            self.styles = Some(styles);
         }
-        if let Some(styles) = self.styles.take_if(|_| !deferred.is_empty()) {
-            let has_colour = |tone| tone != Tone::Accent || marked.contains_key(&tone) || target.contains_key(&tone);
-            for (node, styled) in styles.nodes.iter().enumerate() {
-                if let Some(deferred) = styled.dom.and_then(|dom| deferred.remove(&dom)) {
-                    deferred.write(document, (&styles, node), has_colour, forceful);
-                }
+        // Writing them leaves the styles out of date.
+        let Some(styles) = self.styles.take_if(|_| !deferred.is_empty()) else { return Ok(()) };
+        let has_colour = |tone| tone != Tone::Accent || known.contains_key(&tone);
+        for (node, styled) in styles.nodes.iter().enumerate() {
+            if let Some(deferred) = styled.dom.and_then(|dom| deferred.remove(&dom)) {
+                deferred.write(document, (&styles, node), has_colour, forceful);
             }
         }
         Ok(())
+    }
+
+    /// From the page's own palette to the brief's. The tones that change are read from `earlier`, if there is one.
+    fn recolouring(
+        &self,
+        marked: Palette,
+        styles: &StyledTree,
+        earlier: Option<Document>,
+        surveyor: &mut Surveyor,
+    ) -> Result<Recolouring, Diagnostic> {
+        let (target, by_stance) = (self.brief.palette.tones(), self.stance.is_some());
+        let spare_accent = target.get(&Tone::Accent).copied().unwrap_or(default_palette()[&Tone::Accent]);
+        let mut own = tone::complete(marked, styles, spare_accent, by_stance);
+        if let Some(earlier) = earlier.filter(|_| !target.is_empty()) {
+            let styles = surveyor.styles(&earlier, &unknown_tones())?;
+            let then = tone::complete(tone::read(&styles, |_| false), &styles, spare_accent, by_stance);
+            own.extend(then.into_iter().filter(|(tone, _)| target.contains_key(tone)));
+        }
+        Ok(Recolouring { own, target, by_stance })
     }
 
     /// Restyles the type and fills in what the author left unset. Gives the rules that go below the page's own.
@@ -221,6 +222,10 @@ impl Restyling {
         }
         settings
     }
+}
+
+fn unknown_tones() -> String {
+    tone_variables(&Tone::ALL.map(|tone| (tone, tone::UNKNOWN)).into())
 }
 
 fn default_palette() -> Palette {

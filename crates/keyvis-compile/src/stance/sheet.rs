@@ -32,8 +32,7 @@ pub fn stylesheet(document: &mut Document, canvas: Size, brief: &Brief, stance: 
     let hierarchy = brief.typography.hierarchy.unwrap_or(stance.typography.hierarchy);
     let (room, roominess) = (scales::room(hierarchy), roominess(document, stage));
 
-    // On a small canvas the type gives up less of its size than the canvas does.
-    let full_unit = (width.min(height) / 108.0).max((width.min(height) / 75.0).min(5.0));
+    let full_unit = width.min(height) / 108.0;
     let (unit, margin) = (
         full_unit * roominess,
         full_unit * (19.0 - 2.5 * density) * roominess.sqrt() * (width / height).sqrt().clamp(0.6, 1.0),

@@ -130,29 +130,46 @@ fn commonest(votes: impl IntoIterator<Item = (Rgba, f32)>) -> Option<Rgba> {
 pub fn read(tree: &StyledTree, ignored: impl Fn(DomId) -> bool) -> Palette {
     let mains: Vec<_> = toned(tree).filter(|(node, ..)| !tree[*node].dom.is_some_and(&ignored)).collect();
     let body = tree.nodes.iter().find(|node| node.tag() == "body");
+    let commonest_of = |tone: Tone, own: bool| {
+        let mains = mains.iter().filter(|(_, marked, main)| *marked == tone && main.own == own);
+        // A see-through accent is a tint of it, whereas see-through ink or surface is a colour in its own right.
+        commonest(
+            mains.map(|(.., main)| (if tone == Tone::Accent { main.colour.with_alpha(255) } else { main.colour }, 1.0)),
+        )
+    };
+    // Ink is usually set once, on the body, and inherited. What sets its own is then the exception: light on a dark card.
+    let ink = || {
+        let page = commonest_of(Tone::Background, true).unwrap_or(Rgba::WHITE);
+        let inks = [true, false].into_iter().filter_map(|own| commonest_of(Tone::Ink, own));
+        inks.min_by_key(|ink| !shows_on(*ink, page))
+    };
     let colour_of = |tone: Tone| {
         let declared = body.and_then(|body| parse_color(&body.style.custom_property(&format!("--kv-{tone}"))?));
-        let votes = |own: bool| {
-            let mains = mains.iter().filter(move |(_, marked, main)| *marked == tone && main.own == own);
-            // A see-through accent is a tint of it, whereas see-through ink or surface is a colour in its own right.
-            mains.map(|(.., main)| (if tone == Tone::Accent { main.colour.with_alpha(255) } else { main.colour }, 1.0))
-        };
-        // Ink is usually set once, on the body, and inherited by all that is marked with it.
-        let inherited = || commonest(votes(false)).filter(|_| tone == Tone::Ink);
-        declared.filter(|colour| !is_unknown(*colour)).or_else(|| commonest(votes(true))).or_else(inherited)
+        let marked = || if tone == Tone::Ink { ink() } else { commonest_of(tone, true) };
+        declared.filter(|colour| !is_unknown(*colour)).or_else(marked)
     };
     Tone::ALL.into_iter().filter_map(|tone| Some((tone, colour_of(tone)?))).collect()
 }
 
+fn shows_on(ink: Rgba, page: Rgba) -> bool {
+    ink.contrast(page) >= 2.0
+}
+
 /// `palette` with the tones that no element is marked with worked out from the page's other colours.
-pub fn complete(mut palette: Palette, tree: &StyledTree, spare_accent: Rgba) -> Palette {
+/// A stance needs the ink that reads on the page itself, whatever is marked.
+pub fn complete(mut palette: Palette, tree: &StyledTree, spare_accent: Rgba, for_stance: bool) -> Palette {
     let elements = || (0..tree.nodes.len()).filter(|&node| tree[node].element().is_some());
     let is_only_child = |node: NodeId| {
         tree[node].parent.is_none_or(|parent| {
             tree[parent].children.iter().all(|&other| other == node || tree[other].element().is_none())
         })
     };
-    let wrappers = elements().take_while(|&node| is_only_child(node));
+    let is_wrapper = |node: NodeId| {
+        let holds_elements = tree[node].children.iter().any(|&child| tree[child].element().is_some());
+        let is_content = ["data-kv-role", "data-kv-tone"].iter().any(|marker| tree[node].attribute(marker).is_some());
+        matches!(tree[node].tag(), "html" | "body") || (is_only_child(node) && holds_elements && !is_content)
+    };
+    let wrappers = elements().take_while(|&node| is_wrapper(node));
     let page_colour = wrappers.filter_map(|node| background(&tree[node].style)).map(|main| main.colour);
     let page = page_colour.filter(|colour| !is_unknown(*colour)).last().unwrap_or(if tree[0].style.dark_scheme {
         Rgba::BLACK
@@ -161,6 +178,7 @@ pub fn complete(mut palette: Palette, tree: &StyledTree, spare_accent: Rgba) -> 
     });
     let page = *palette.entry(Tone::Background).or_insert(over(page, Rgba::WHITE));
 
+    palette.retain(|tone, ink| !for_stance || *tone != Tone::Ink || shows_on(*ink, page));
     let words = || {
         let texts =
             tree.nodes.iter().filter_map(|node| Some((node.text()?.trim().chars().count() as f32, &node.style)));
@@ -177,7 +195,7 @@ pub fn complete(mut palette: Palette, tree: &StyledTree, spare_accent: Rgba) -> 
         Some((background(&tree[node].style)?.colour, weight))
     });
     let vivid =
-        fills.chain(words().map(|(colour, _)| (colour, 0.5))).map(|(colour, weight)| (colour.with_alpha(255), weight));
+        fills.chain(words().map(|(colour, prominence)| (colour, prominence / 100.0))).map(|(colour, weight)| (colour.with_alpha(255), weight));
     let vivid = vivid.filter(|(colour, _)| Lch::of(*colour).chroma > 0.08 && *colour != page && *colour != ink);
     palette.entry(Tone::Accent).or_insert_with(|| commonest(vivid).unwrap_or(spare_accent));
     palette.entry(Tone::Muted).or_insert(page.mix(ink, 0.66));

@@ -132,7 +132,9 @@ impl Shift {
         let greys = || self.pairs.iter().filter(|pair| pair.from.is_grey());
         let as_tinted = |pair: &Pair| pair.from.chroma > lch.chroma * 0.5 && pair.from.turn_to(lch).abs() < 45.0;
         let has_hue = !lch.is_grey() || (lch.chroma > 0.012 && !greys().any(as_tinted));
-        let of_its_hue = nearest(&|pair| has_hue && !pair.from.is_grey() && pair.from.turn_to(lch).abs() < KINDRED_HUE);
+        // Palettes turn their palest tints some way from the hue.
+        let reach = KINDRED_HUE * if lch.is_grey() { 1.5 } else { 1.0 };
+        let of_its_hue = nearest(&|pair| has_hue && !pair.from.is_grey() && pair.from.turn_to(lch).abs() < reach);
         of_its_hue.or_else(|| nearest(&|pair| lch.is_grey() && pair.from.is_grey() && pair.tone != Tone::Accent))
     }
 

@@ -17,6 +17,7 @@ fn every_dialect_gives_the_same_rows() {
         "title,cta\n\"Hi, \"\"you\"\"\nall\",007\n\"Zoë; 1,5\",\n",
         "title,cta\r\n\"Hi, \"\"you\"\"\r\nall\",007\r\n\r\n\"Zoë; 1,5\"\r\n,\r\n",
         "sep=;\nSpring campaign;\n;\n Title ;CTA;\n\"Hi, \"\"you\"\"\nall\";007;\n\"Zoë; 1,5\";;",
+        "```csv\ntitle,cta\n\"Hi, \"\"you\"\"\nall\",007\n\"Zoë; 1,5\",\n```\n",
         "title\tcta\n\"Hi, \"\"you\"\"\nall\"\t007\nZoë; 1,5\t\n",
         r#"[{"title": "Hi, \"you\"\nall", "cta": "007"}, {"title": "Zoë; 1,5", "cta": "", "badge": null}]"#,
     ] {
@@ -31,6 +32,11 @@ fn names_are_safe_and_unique() {
     let variants = read("name,title,titel\n../Zoë K,a\n../zoë k,b\n,c\n").unwrap();
     assert_eq!(variants.rows.iter().map(|row| row.name.as_str()).collect::<Vec<_>>(), ["Zoë-K", "zoë-k-2", "3"]);
     assert!(matches!(&variants.warnings[..], [only] if only.hint == "did you mean `title`?"));
+}
+
+#[test]
+fn a_failed_formula_is_pointed_out() {
+    assert!(read("title\nFine\n#REF!\n").unwrap().warnings[0].message.starts_with("row 2 has #REF!"));
 }
 
 #[test]

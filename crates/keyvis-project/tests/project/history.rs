@@ -114,6 +114,7 @@ proptest! {
         let scene = project.design().unwrap().scene().clone();
         let html = keyvis_compile::export_html(&scene, true).unwrap();
         let again = keyvis_compile::compile(keyvis_scene::Source { html: html.clone(), ..Default::default() }, &Environment::default()).unwrap();
-        prop_assert!(again.scene().root == scene.root, "{}\n{:?}", html, scene.diff(again.scene()));
+        let [drawn, redrawn] = [&scene, again.scene()].map(|scene| keyvis_render::render(scene, Default::default(), &Default::default()).unwrap());
+        prop_assert!(drawn.bytes() == redrawn.bytes(), "{}\n{:?}", html, scene.diff(again.scene()));
     }
 }

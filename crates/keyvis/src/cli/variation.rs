@@ -64,7 +64,11 @@ impl Table {
         let overrides = flags.overrides()?;
         let input = Input::read(path, &flags.access.environment(None)).map_err(Failure::in_file(path))?;
         let design = input.compile(&overrides).map_err(Failure::in_file(path))?;
-        let table = keyvis_project::read_text(data).map_err(Failure::in_file(data))?;
+        let as_table = |fault: Diagnostic| match &*fault.code {
+            "unreadable" => fault,
+            _ => Diagnostic { hint: "in the spreadsheet, save it as \"CSV UTF-8\"".to_owned(), ..fault },
+        };
+        let table = keyvis_project::read_text(data).map_err(as_table).map_err(Failure::in_file(data))?;
         let variants = keyvis_project::read_variants(&table, design.scene()).map_err(Failure::in_file(data))?;
         output::diagnostics(&output::name_of(data), &variants.warnings);
         flags.accept(&variants.warnings).map_err(Failure::in_file(data))?;

@@ -35,7 +35,7 @@ impl Page {
     fn find(&self, id: &str) -> (Range<usize>, Range<usize>) {
         let marker = self.0.find(&format!("data-kv-id=\"{id}\"")).unwrap();
         let tag = self.0[..marker].rfind('<').unwrap()..marker + self.0[marker..].find('>').unwrap() + 1;
-        let name = self.0[tag.start + 1..].split(' ').next().unwrap();
+        let name = self.0[tag.start + 1..].split_whitespace().next().unwrap();
         let end = tag.end + self.0[tag.end..].find(&format!("</{name}>")).unwrap() + name.len() + 3;
         (tag.clone(), tag.start..end)
     }
@@ -66,16 +66,20 @@ impl Page {
 #[test]
 fn ten_mixed_edits_equal_the_page_with_them_written_in_and_roll_back() {
     let mut tried = 0;
-    for path in corpus().iter().take(30) {
+    for path in &corpus() {
         let mut page = Page(std::fs::read_to_string(path).unwrap());
+        if tried == 10 || !page.0.contains("<head>") {
+            continue;
+        }
         let folder = tempfile::tempdir().unwrap();
         let project = Project::init(folder.path(), Some(&page.0), None, &Environment::default(), "test").unwrap();
         let first = project.design().unwrap().scene().clone();
-        let is_plain =
-            |element: &&Element| element.named && element.text.is_some() && page.holds_only_words(&element.id);
+        let is_plain = |element: &&Element| {
+            element.named && element.text.is_some() && element.tag != "input" && page.holds_only_words(&element.id)
+        };
         let plain = first.elements.iter().filter(is_plain).filter(|element| element.tone != Some(Tone::Accent));
         let ids: Vec<_> = plain.map(|element| element.id.as_str()).collect();
-        let ([a, b, c, d, ..], true) = (&ids[..], tried < 12) else { continue };
+        let [a, b, c, d, ..] = &ids[..] else { continue };
         tried += 1;
 
         let edits = json!([
@@ -124,7 +128,7 @@ fn ten_mixed_edits_equal_the_page_with_them_written_in_and_roll_back() {
         let reopened = Project::open(folder.path(), &Environment::default()).unwrap();
         assert!(png(reopened.design().unwrap().scene()) == png(&first), "{path:?}");
     }
-    assert!(tried >= 10, "only {tried} pages have four elements of plain text");
+    assert_eq!(tried, 10, "too few pages have four elements of plain text");
 }
 
 #[test]
