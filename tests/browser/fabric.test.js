@@ -34,7 +34,7 @@ function retype(id) {
   const all = (object) => [object, ...(object.getObjects?.() ?? []).flatMap(all)];
   const found = id && all(window.canvas).find((object) => object.id === id);
   const text = found && all(found).find((object) => object instanceof window.fabric.IText);
-  text?.set("text", "New words");
+  text?.set({ text: "New words", styles: {} });
   window.canvas.renderAll();
   return { isOneText: Boolean(text) && text === found, saved: window.canvas.toObject() };
 }

@@ -1,7 +1,7 @@
 //! Groups, and the effects on them that Fabric lacks.
 
 use keyvis_scene::{
-    Backdrop, BlendMode, Diagnostic, Filter, Group, Moment, Node, Paint, Pose, Rect, Rgba, Shape, Text, Transform,
+    Backdrop, BlendMode, Diagnostic, Filter, Group, Moment, Node, Paint, Path, Pose, Rect, Rgba, Shape, Text, Transform,
 };
 use serde_json::Value;
 
@@ -191,9 +191,14 @@ impl<'a> Writer<'a> {
             ..Group::of(group.children[..done].iter().cloned().chain([inner.into()]).collect())
         });
         let matte = Node::Shape(Shape::filled(self.scene.size.rect(), self.scene.matte));
-        let canvas =
-            Group { transform: place.to_canvas.invert().unwrap_or_default(), ..Group::of(vec![matte, so_far.into()]) };
-        self.image_of(Group::clipped(backdrop.area, vec![canvas.into()]).into(), place, "backdrop filters")
+        // Drawn as on the canvas, since a blur reads an upright box there even for turned glass.
+        let outline = Path::from(&backdrop.area).transformed(&place.to_canvas);
+        let glass = Group::clipped(outline, vec![matte, so_far.into()]).into();
+        let image = self.image_of(glass, Place { to_canvas: Transform::IDENTITY, ..place }, "backdrop filters")?;
+        Ok(image.map(|image| match place.to_canvas.invert() {
+            Some(inwards) if !inwards.is_identity() => Object::group(vec![image]).transformed(inwards),
+            _ => image,
+        }))
     }
 }
 

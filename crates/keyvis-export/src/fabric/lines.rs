@@ -11,14 +11,12 @@ pub struct Span<'a> {
     pub run: &'a GlyphRun,
     pub text: &'a Text,
     pub element: Option<ElementIndex>,
-    /// By what factor the space at its start and the one at its end must widen, to stand in for padding or a margin.
-    pub widen: [f32; 2],
 }
 
 impl<'a> Span<'a> {
     pub fn all(text: &'a Text, element: Option<ElementIndex>) -> impl Iterator<Item = Self> {
         let runs = text.runs.iter().filter(|run| !run.glyphs.is_empty());
-        runs.map(move |run| Self { run, text, element, widen: [1.0; 2] })
+        runs.map(move |run| Self { run, text, element })
     }
 
     pub fn is_leftwards(&self) -> bool {
@@ -30,7 +28,7 @@ impl<'a> Span<'a> {
         self.run.glyphs.iter().find(|glyph| glyph.cluster as usize >= at).map_or(self.run.advance, |glyph| glyph.x)
     }
 
-    fn is_blank(&self) -> bool {
+    pub fn is_blank(&self) -> bool {
         self.run.text.trim().is_empty()
     }
 
@@ -91,31 +89,17 @@ impl<'a> Line<'a> {
     }
 
     /// Adds `span` at the right end, if Fabric would put it where it is.
-    fn extend(&mut self, mut span: Span<'a>) -> bool {
+    fn extend(&mut self, span: Span<'a>) -> bool {
         let mixed = self.has_leftwards() || span.is_leftwards();
         if !self.0.iter().all(|other| other.agrees_with(&span) && (!mixed || other.looks_like(&span))) {
             return false;
         }
-        let last = self.0.last_mut().expect("a line starts with one span");
-        let gap = span.run.origin.x - last.run.origin.x - last.run.advance;
-        if gap.abs() > TOLERANCE {
-            let (widen, space) = match last.run.text.strip_suffix(' ') {
-                _ if mixed => return false,
-                Some(word) => {
-                    let width = last.run.advance - last.offset_of(word.len()) - last.run.letter_spacing;
-                    (&mut last.widen[1], width)
-                }
-                None if span.run.text.starts_with(' ') => {
-                    let width = span.offset_of(1) - span.run.letter_spacing;
-                    (&mut span.widen[0], width)
-                }
-                None => return false,
-            };
-            let factor = 1.0 + gap / space;
-            if !(0.1..=3.0).contains(&factor) {
-                return false;
-            }
-            *widen = factor;
+        let last = self.0[self.0.len() - 1].run;
+        let gap = span.run.origin.x - last.origin.x - last.advance;
+        // A space can be set larger or smaller, to stand in for padding or a margin.
+        let spaced = !mixed && (last.text.ends_with(' ') || span.run.text.starts_with(' '));
+        if gap.abs() > TOLERANCE && !(spaced && (-0.15..0.5).contains(&(gap / last.size))) {
+            return false;
         }
         self.0.push(span);
         true

@@ -19,6 +19,7 @@ use serde_json::json;
 use self::clip::Clip;
 use self::object::Object;
 use crate::vector::fonts::FontUse;
+use crate::vector::shaping::Shaper;
 use crate::vector::{Picture, Place, Undrawn, Vectors};
 
 /// Of the `keyvis` key, and of the properties that keyvis adds to objects.
@@ -31,6 +32,7 @@ pub fn fabric(scene: &Scene) -> Result<Vectors, Diagnostic> {
         scene,
         open: Vec::new(),
         undrawn: Undrawn::new(scene),
+        shaper: Shaper::default(),
         fonts: FontUse::default(),
         output: Vectors::default(),
     };
@@ -68,6 +70,7 @@ struct Writer<'a> {
     /// The scene's groups that are being written, outermost first, each with how many of its children are done.
     open: Vec<(&'a Group, usize)>,
     undrawn: Undrawn,
+    shaper: Shaper,
     fonts: FontUse,
     output: Vectors,
 }

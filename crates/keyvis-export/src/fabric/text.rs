@@ -1,8 +1,8 @@
 //! Which text goes into which text object, and what becomes of text that Fabric cannot set.
 
 use keyvis_scene::{
-    BlendMode, Diagnostic, Element, Glyph, GlyphRun, Group, Moment, Node, Paint, Point, Rgba, Text, TextDirection,
-    Transform,
+    BlendMode, Diagnostic, Element, Glyph, GlyphRun, Group, Moment, Node, Paint, Point, Rgba, Text, TextAlign,
+    TextDirection, Transform,
 };
 
 use super::clip::Clip;
@@ -25,20 +25,50 @@ impl Writer<'_> {
             inner.clips.iter_mut().for_each(|clip| *clip = clip.within(turn));
             return Ok(vec![Object::group(self.text(&upright, &inner)?).transformed(turn)]);
         }
+        if let Some(runs) = self.stacked(text) {
+            return self.text(&Text { runs, align: TextAlign::Center, ..text.clone() }, context);
+        }
         let image = self.image_of(Node::Text(text.clone()), context.place, "vertical or curved text")?;
         Ok(Vec::from_iter(image.map(|image| context.clipped(self.scene, image))))
     }
 
+    /// Upright vertical text as lines of one letter each, unless some letter has a form of its own for vertical text.
+    fn stacked(&mut self, text: &Text) -> Option<Vec<GlyphRun>> {
+        let mut letters = Vec::new();
+        for run in &text.runs {
+            for (index, glyph) in run.glyphs.iter().enumerate() {
+                let end = run.glyphs.get(index + 1).map_or(run.text.len(), |next| next.cluster as usize);
+                let letter = run.text.get(glyph.cluster as usize..end)?;
+                let (ids, advance) = self.shaper.alone(self.scene, run, letter)?;
+                if ids != [glyph.id] || glyph.rotate != 0.0 {
+                    return None;
+                }
+                letters.push(GlyphRun {
+                    text: letter.to_owned(),
+                    origin: run.origin + Point::new(glyph.x, glyph.y),
+                    advance,
+                    glyphs: vec![Glyph { id: glyph.id, ..Glyph::default() }],
+                    direction: TextDirection::LeftToRight,
+                    letter_spacing: 0.0,
+                    features: Vec::new(),
+                    ..*run
+                });
+            }
+        }
+        Some(letters)
+    }
+
     /// All the text of a text element and of the spans in it, if that can be one object.
     pub(super) fn joined_text(&mut self, group: &Group, context: &Context) -> Result<Option<Vec<Object>>, Diagnostic> {
-        let Some(element) = group.element.map(|index| &self.scene.elements[index]) else { return Ok(None) };
+        let own = context.place.element;
+        let Some(element) = own.map(|index| &self.scene.elements[index]) else { return Ok(None) };
         let mut spans = Vec::new();
-        if !is_text_element(element) || !self.gather(group, group.element, &mut spans) {
+        if !is_text_element(element) || !self.gather(group, own, &mut spans) {
             return Ok(None);
         }
         // Text that the author gave a role or, inside an unnamed element, an id is an element in its own right.
         let stands_alone = |span: &Span| {
-            let inner = span.element.filter(|_| span.element != group.element).map(|index| &self.scene.elements[index]);
+            let inner = span.element.filter(|_| span.element != own).map(|index| &self.scene.elements[index]);
             inner.is_some_and(|inner| {
                 (inner.role.is_some() || inner.named) && !(element.named && element.role.is_some())
             })
@@ -82,7 +112,7 @@ impl Writer<'_> {
         let runs = Vec::from_iter(block.spans().map(|span| span.run.clone()));
         runs.iter().for_each(|run| self.fonts.add(run));
         let text = block.lines[0].0[0].text;
-        let (object, fill) = typeset(self.scene, block, context.place);
+        let (object, fill) = typeset(self.scene, &mut self.shaper, block, context.place);
         let mut object = self.painted(object, fill, text.stroke.as_deref(), context.place)?;
         object.element = context.place.element;
 

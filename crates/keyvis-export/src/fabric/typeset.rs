@@ -8,6 +8,7 @@ use unicode_segmentation::UnicodeSegmentation;
 use super::lines::{Block, Line, Span};
 use super::object::Object;
 use crate::vector::fonts::{quoted, requested_style};
+use crate::vector::shaping::Shaper;
 use crate::vector::words::{broke_at_space, shown};
 use crate::vector::{Place, keyword, rounded, tone_of};
 
@@ -21,14 +22,21 @@ struct Letter<'a> {
     text: String,
     span: Span<'a>,
     size: f32,
+    /// Where it starts, if it is read from the left.
+    x: f32,
 }
 
 /// The object without its paint, and the fill that it should get.
-pub fn typeset<'a>(scene: &Scene, block: &Block<'a>, place: Place) -> (Object, Option<&'a Paint>) {
-    let main = block.spans().fold(block.lines[0].0[0], |a, b| if b.run.advance > a.run.advance { *b } else { a });
+pub fn typeset<'a>(scene: &Scene, shaper: &mut Shaper, block: &Block<'a>, place: Place) -> (Object, Option<&'a Paint>) {
+    // The object's own style is the element's, so that retyped text takes that.
+    let rank = |span: &Span| (span.element == place.element && !span.is_blank(), span.run.advance);
+    let main = block.spans().fold(block.lines[0].0[0], |a, b| if rank(b) > rank(&a) { *b } else { a });
     let fill = block.spans().find_map(Span::rich_paint).or(main.text.fill.as_ref());
     let mut letters = Vec::from_iter(block.lines.iter().map(letters));
     let words = Vec::from_iter(letters.iter().map(|line| line.iter().map(|it| it.text.as_str()).collect::<String>()));
+    if !block.lines[0].has_leftwards() && block.align() != TextAlign::Justify {
+        letters.iter_mut().for_each(|line| _ = fit_spaces(scene, shaper, line, main.run.letter_spacing));
+    }
     let grid = Grid::new(block, &letters);
     let wrap = wrap_width(scene, block, &words);
 
@@ -105,15 +113,35 @@ fn letters<'a>(line: &Line<'a>) -> Vec<Letter<'a>> {
     spans.chunk_by_mut(|a, b| against(a) && against(b)).for_each(<[Span]>::reverse);
     let mut letters = Vec::new();
     for span in spans {
-        let text = shown(&span.run.text);
-        letters.extend(text.grapheme_indices(true).map(|(at, grapheme)| {
-            let [first, last] = [at == 0, at + grapheme.len() == text.len()];
-            let widen = 1.0 + f32::from(first) * (span.widen[0] - 1.0) + f32::from(last) * (span.widen[1] - 1.0);
-            Letter { text: grapheme.to_owned(), span, size: span.run.size * widen }
+        letters.extend(span.run.text.grapheme_indices(true).filter_map(|(at, grapheme)| {
+            let x = span.run.origin.x + span.offset_of(at);
+            Some(Letter { text: shown(grapheme), span, size: span.run.size, x }).filter(|it| !it.text.is_empty())
         }));
     }
     letters.truncate(letters.iter().rposition(|letter| letter.text != " ").map_or(0, |last| last + 1));
     letters
+}
+
+/// Fabric has no word spacing or padding, and does not kern a space. Where that would visibly move a word, the space
+/// before it gets the size that puts it back.
+fn fit_spaces(scene: &Scene, shaper: &mut Shaper, line: &mut [Letter], letter_spacing: f32) -> Option<()> {
+    const VISIBLE: f32 = 0.6;
+    let is_space = |letter: &Letter| letter.text == " ";
+    let same_font = |a: &Letter, b: &Letter| (a.span.run.font, a.size) == (b.span.run.font, b.size);
+    let mut pen = line.first()?.x;
+    let mut pieces = line.chunk_by_mut(|a, b| !is_space(a) && !is_space(b) && same_font(a, b)).peekable();
+    while let Some(piece) = pieces.next() {
+        let text = String::from_iter(piece.iter().map(|letter| letter.text.as_str()));
+        let (_, width) = shaper.alone(scene, piece[0].span.run, &text)?;
+        pen += width + letter_spacing * piece.len() as f32;
+        let short = pieces.peek()?[0].x - pen;
+        if is_space(&piece[0]) && short.abs() > VISIBLE && width > 0.0 {
+            let factor = (1.0 + short / width).clamp(0.1, 4.0);
+            piece[0].size *= factor;
+            pen += width * (factor - 1.0);
+        }
+    }
+    Some(())
 }
 
 /// Where Fabric will put the lines, given the `lineHeight` that lands the first and the last.

@@ -1,10 +1,10 @@
 //! SVG cannot read what lies behind an element, so it is drawn again with `<use>`.
 
-use keyvis_scene::{BLUR_REACH, Backdrop, Filter, Node, Outline, Point, Rect, Shape, Transform};
+use keyvis_scene::{BLUR_REACH, Backdrop, Filter, Node, Outline, Rect, Shape, Transform};
 
 use super::Writer;
 use super::markup::{Definitions, Tag, numbers};
-use crate::vector::is_opaque;
+use crate::vector::{Place, is_opaque};
 
 /// How many other copies one copy may hold. Unlimited, a stack of glass would double a viewer's work with each pane.
 const MAX_NESTED_COPIES: u32 = 24;
@@ -115,27 +115,43 @@ impl Writer<'_> {
     }
 
     pub(super) fn backdrop(&mut self, backdrop: &Backdrop, transform: Transform) -> Option<Piece> {
-        let area = backdrop.area.rect;
-        let behind = self.behind(area, transform)?;
-        let tag = backdrop.filters.iter().fold(behind.tag, |content, filter| match *filter {
+        // A blur reads a box that is upright on the canvas, even behind turned glass.
+        let place = Place { to_canvas: self.place.to_canvas * transform, ..self.place };
+        let upright = match place.to_canvas.as_affine()? {
+            [_, 0.0, 0.0, ..] => Transform::IDENTITY,
+            _ => place.to_canvas.invert()? * Transform::scale(place.zoom(), place.zoom()),
+        };
+        let area = upright.invert()?.apply_rect(&backdrop.area.rect);
+        let behind = self.behind(area, transform * upright)?;
+        let mut tag = backdrop.filters.iter().fold(behind.tag, |content, filter| match *filter {
             Filter::Blur(sigma) if !behind.opaque.is_empty() => self.blur_to_edges(sigma, area).child(content),
             _ => self.filtered(std::slice::from_ref(filter), area, content),
         });
+        if !upright.is_identity() {
+            tag = Tag::new("g").transform("transform", upright).child(tag);
+        }
         let frame = Tag::new("g").marker("effect", "backdrop").set("clip-path", self.clip(&backdrop.area.into()));
-        Some(Piece { tag: frame.child(tag), ..behind })
+        Some(Piece { copies: behind.copies, ..Piece::leaf(frame.child(tag), backdrop.area.rect) })
     }
 
-    /// A blur fades where the content ends. Making the result opaque again averages only what is inside `area`, which
-    /// comes close to mirroring it at the edges.
+    /// A blur fades where the content ends. Making the result opaque again averages only what is inside `area`, and
+    /// letting the rim count for more comes within a few levels of mirroring it at the edges.
     fn blur_to_edges(&mut self, sigma: f32, area: Rect) -> Tag {
+        const MIDDLE_WEIGHT: f32 = 0.55;
         // A wider blur would look no different, and leave too little alpha to recover the colour from.
-        let sigma = Point::new(sigma.min(area.width * 0.6), sigma.min(area.height * 0.6));
-        let opaque = Tag::new("feFuncA").set("type", "linear").set("slope", 255);
+        let sigma = [area.width, area.height].map(|side| sigma.min(side * 0.6));
+        let blur = Tag::new("feGaussianBlur").set("stdDeviation", numbers(sigma, 3));
+        let scale_alpha = |by: f32| {
+            Tag::new("feComponentTransfer").child(Tag::new("feFuncA").set("type", "linear").number("slope", by))
+        };
         let primitives = [
-            Tag::new("feGaussianBlur").set("stdDeviation", numbers([sigma.x, sigma.y], 3)),
-            Tag::new("feComponentTransfer").child(opaque),
+            blur.clone().set("in", "SourceAlpha"),
+            scale_alpha(1.0 - MIDDLE_WEIGHT).set("result", "middle"),
+            Tag::new("feComposite").set("in", "SourceGraphic").set("in2", "middle").set("operator", "out"),
+            blur,
+            scale_alpha(255.0),
         ];
-        let region = area.inflate(sigma.x.max(sigma.y) * (BLUR_REACH - 1.0));
+        let region = area.inflate(sigma[0].max(sigma[1]) * (BLUR_REACH - 1.0));
         Tag::new("g").set("filter", self.filter(region, primitives))
     }
 }

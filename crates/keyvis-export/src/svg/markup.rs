@@ -62,6 +62,12 @@ impl Tag {
         Self::new("image").area(area).set("preserveAspectRatio", "none").set("xlink:href", url)
     }
 
+    /// `preferred` for browsers, which take every feature as met, and `fallback` for resvg, which does not claim this one.
+    pub fn switch(preferred: Self, fallback: Self) -> Self {
+        let preferred = preferred.set("requiredFeatures", "http://www.w3.org/TR/SVG11/feature#Font");
+        Self::new("switch").child(preferred).child(fallback)
+    }
+
     pub fn set(mut self, name: &str, value: impl Display) -> Self {
         push_attribute(&mut self.attributes, name, value);
         self

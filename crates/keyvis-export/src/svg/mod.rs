@@ -7,7 +7,7 @@ mod flipbook;
 mod group;
 mod markup;
 mod shape;
-mod shaping;
+
 mod text;
 
 use std::collections::HashMap;
@@ -18,8 +18,8 @@ use self::animation::Animations;
 use self::backdrop::{Level, Piece};
 pub use self::flipbook::flipbook;
 use self::markup::{Definitions, Tag};
-use self::shaping::Shaper;
 use crate::vector::fonts::{FontUse, quoted};
+use crate::vector::shaping::Shaper;
 use crate::vector::{Place, Undrawn, Vectors};
 
 #[derive(Debug, Clone, Copy, PartialEq)]

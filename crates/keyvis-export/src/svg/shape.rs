@@ -7,8 +7,11 @@ use keyvis_scene::{
 
 use super::Writer;
 use super::markup::{Tag, numbers};
-use crate::vector::gradient::{straight_stops, wedges};
+use crate::vector::gradient::{softened, straight_stops, wedges};
 use crate::vector::{around, images, is_opaque, keyword, rounded, tone_of};
+
+/// resvg samples an image without filtering it first, so beyond this factor fine detail turns into moiré.
+const MOST_SHRINKING: f32 = 1.5;
 
 impl Writer<'_> {
     pub(super) fn shape(&mut self, shape: &Shape) -> Result<Tag, Diagnostic> {
@@ -52,7 +55,18 @@ impl Writer<'_> {
         let Rect { x, y, width, height } = image.rect;
         let stretch = Transform::translate(x, y) * Transform::scale(width / natural.width, height / natural.height);
         let tag = Tag::using(&id).transform("transform", stretch);
-        tag.set_some("style", image.pixelated.then_some("image-rendering:pixelated"))
+        if image.pixelated {
+            return tag.set("style", "image-rendering:pixelated");
+        }
+        let zoom = self.place.zoom() * self.options.scale;
+        let [across, down] = [width, height].map(|side| (side * zoom).round().max(1.0));
+        let shrinks = natural.width > across * MOST_SHRINKING || natural.height > down * MOST_SHRINKING;
+        let size = (across.min(natural.width) as u32, down.min(natural.height) as u32);
+        let Some(url) = shrinks.then(|| images::reduced(self.scene, image, size.0, size.1)).flatten() else {
+            return tag;
+        };
+        let reduced = self.definitions.define(Tag::image(&url, Rect::new(0.0, 0.0, width, height)));
+        Tag::switch(tag, Tag::using(&reduced).point(["x", "y"], image.rect.origin()))
     }
 
     /// Sets the fill and the stroke of something that lies within `area`.
@@ -78,6 +92,9 @@ impl Writer<'_> {
             Paint::Solid(color) => return Ok(colored(tag, property, *color)),
             Paint::Gradient(gradient) => match conic(paint, area) {
                 Some(wedges) => pattern(area.inflate(2.0)).child(wedges),
+                None if self.place.is_moving() => {
+                    gradient_tag(&softened(gradient, 1.0 / (self.place.zoom() * self.options.scale)))
+                }
                 None => gradient_tag(gradient),
             },
             Paint::Pattern(tiles) => {

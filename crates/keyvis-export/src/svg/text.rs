@@ -9,13 +9,10 @@ use super::Writer;
 use super::effects::{blur, silhouette};
 use super::markup::Tag;
 use super::shape::{colored, stroke_geometry};
-use super::shaping::Fit;
 use crate::vector::fonts::{quoted, requested_style};
+use crate::vector::shaping::Fit;
 use crate::vector::words::{broke_at_space, shown, starts_line};
 use crate::vector::{data_url, rounded};
-
-/// Browsers take every feature as met. resvg, which ignores embedded fonts, does not claim this one.
-const FONT_FEATURE: &str = "http://www.w3.org/TR/SVG11/feature#Font";
 
 impl Writer<'_> {
     pub(super) fn text(&mut self, text: &Text) -> Result<Tag, Diagnostic> {
@@ -29,10 +26,7 @@ impl Writer<'_> {
         let mut glyphs = match (self.options.outline_text, portable) {
             (true, _) => self.outlines(text, &runs)?,
             (false, true) => self.live(&runs, &fits),
-            (false, false) => {
-                let live = self.live(&runs, &fits).set("requiredFeatures", FONT_FEATURE);
-                Tag::new("switch").child(live).child(self.outlines(text, &runs)?)
-            }
+            (false, false) => Tag::switch(self.live(&runs, &fits), self.outlines(text, &runs)?),
         };
         let (fill, stroke) = (text.fill.as_ref(), text.stroke.as_deref());
         if text.shadows.is_empty() {

@@ -3,6 +3,7 @@
 pub mod fonts;
 pub mod gradient;
 pub mod images;
+pub mod shaping;
 pub mod words;
 
 use std::collections::{HashMap, HashSet};
@@ -37,7 +38,7 @@ pub struct Flattened {
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Place {
     pub to_canvas: Transform,
-    /// What `to_canvas` is once all motion has settled. Only [`Self::snap_baseline`] reads it.
+    /// What `to_canvas` is once all motion has settled. Kept only for SVG, which can show any moment.
     pub settled: Transform,
     pub element: Option<ElementIndex>,
 }
@@ -51,6 +52,10 @@ impl Place {
     /// The canvas, in these coordinates.
     pub fn canvas(&self, scene: &Scene) -> Rect {
         self.to_canvas.invert().map_or_else(Rect::default, |inverse| inverse.apply_rect(&scene.size.rect()))
+    }
+
+    pub fn is_moving(&self) -> bool {
+        self.to_canvas != self.settled
     }
 
     /// About how many canvas pixels one unit covers.

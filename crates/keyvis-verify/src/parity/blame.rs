@@ -1,17 +1,14 @@
 //! Which element a difference between two pictures is most likely in.
 
-use keyvis_scene::{ElementIndex, Group, Moment, Node, Rect, Scene, Transform};
+use keyvis_scene::{ElementIndex, Group, Moment, Node, Point, Rect, Scene, Transform};
 
 /// The element that draws the node whose box best matches `spots`: it holds many of them, and little else.
-pub fn likeliest(scene: &Scene, moment: Moment, spots: &[Rect]) -> Option<ElementIndex> {
-    /// An even sample of a large difference says as much as all of it.
-    const MAX_SPOTS: usize = 2000;
-    let sample = Vec::from_iter(spots.iter().step_by(spots.len().div_ceil(MAX_SPOTS).max(1)).map(Rect::center));
+pub fn likeliest(scene: &Scene, moment: Moment, spots: &[Point]) -> Option<ElementIndex> {
     let mut boxes = Vec::new();
     drawn_boxes(scene, moment, &scene.root, Transform::IDENTITY, None, &mut boxes);
     let scored = boxes.into_iter().map(|(element, area)| {
         let area = area.intersect(&scene.size.rect()).inflate(2.0);
-        let held = sample.iter().filter(|&&spot| area.contains(spot)).count() as f32;
+        let held = spots.iter().filter(|&&spot| area.contains(spot)).count() as f32;
         (element, held * held / (area.width * area.height).sqrt())
     });
     // Of equals the last wins, which is the one in front.

@@ -3,6 +3,8 @@
 //! The renderer is held to two witnesses: resvg drawing the semantic SVG, and frames decoded from an exported MP4.
 
 mod blame;
+#[cfg(test)]
+mod effects;
 mod svg;
 #[cfg(test)]
 mod tests;
@@ -149,7 +151,8 @@ impl View {
         let passed = comparison.as_ref().is_some_and(Comparison::matches);
         let failure = comparison.filter(|_| !passed);
         let blamed = failure.as_ref().and_then(|found| {
-            let spots = found.differing_blocks().map(|block| scaled(&block, 1.0 / self.scale));
+            let spots = found.differing_blocks().filter(|block| block.overlaps(&found.worst_window));
+            let spots = spots.map(|block| scaled(&block, 1.0 / self.scale).center());
             blame::likeliest(&self.scene, self.moment, &Vec::from_iter(spots))
         });
         Sample {

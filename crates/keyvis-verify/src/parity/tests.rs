@@ -15,7 +15,7 @@ const PAGE: &str = r#"<meta name="kv:size" content="320x200"><meta name="kv:dura
 <div data-kv-id="card" data-kv-anim="fadeInUp" data-kv-delay="0" data-kv-duration="600"
      style="left: 200px; top: 60px; background: #102080; color: white; font: 24px Inter">Hello</div>"#;
 
-fn design(html: &str) -> Arc<dyn Timeline> {
+pub fn design(html: &str) -> Arc<dyn Timeline> {
     Arc::new(compile(Source { html: html.into(), ..Source::default() }, &Environment::default()).unwrap())
 }
 

@@ -8,6 +8,7 @@ mod durability;
 mod editing;
 mod fonts;
 mod projects;
+mod parity;
 mod render;
 mod run;
 mod studio;

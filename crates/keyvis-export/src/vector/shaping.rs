@@ -35,22 +35,35 @@ impl Shaper {
             return Fit::default();
         }
         let font = &scene.fonts[run.font];
-        let loaded = self.fonts.entry(run.font).or_insert_with(|| {
-            let file: Arc<dyn AsRef<[u8]> + Send + Sync> = Arc::new(font.file.clone());
-            let axes = font.variations.iter().map(|(tag, value)| (tag.as_str(), *value));
-            Some(harfrust::Font::new(file, font.index)?.instance_builder().variations(axes).build())
-        });
-        let Some(loaded) = loaded else { return Fit::default() };
+        let Some(loaded) = self.load(scene, run.font) else { return Fit::default() };
         let features = features_in_browser(run);
-        let in_browser = shape(loaded, run, &features);
+        let (in_browser, _) = shape(loaded, run, &run.text, &features);
         let word_spacing = word_spacing(run, &in_browser);
         let same_glyphs = |shaped: &[Shaped]| shaped.iter().map(|glyph| glyph.id).eq(run.glyphs.iter().map(|g| g.id));
         let plain = font.file.is_builtin() && !font.synthetic_bold && !font.synthetic_italic;
         let portable = plain && run.direction == TextDirection::LeftToRight && word_spacing.is_some() && {
-            let shaped = if features.is_empty() { in_browser } else { shape(loaded, run, &[]) };
+            let shaped = if features.is_empty() { in_browser } else { shape(loaded, run, &run.text, &[]).0 };
             same_glyphs(&shaped) && lies_in_place(run, &shaped, word_spacing.unwrap_or(0.0))
         };
         Fit { word_spacing, portable }
+    }
+
+    /// The glyphs and the width of `text` on its own, in the font and size of `run`, without features or spacing.
+    pub fn alone(&mut self, scene: &Scene, run: &GlyphRun, text: &str) -> Option<(Vec<u32>, f32)> {
+        let plain =
+            GlyphRun { text: String::new(), glyphs: Vec::new(), features: Vec::new(), letter_spacing: 0.0, ..*run };
+        let (glyphs, width) = shape(self.load(scene, run.font)?, &plain, text, &[]);
+        Some((glyphs.iter().map(|glyph| glyph.id).collect(), width))
+    }
+
+    fn load(&mut self, scene: &Scene, index: FontIndex) -> Option<&harfrust::Font> {
+        let loaded = self.fonts.entry(index).or_insert_with(|| {
+            let font = &scene.fonts[index];
+            let file: Arc<dyn AsRef<[u8]> + Send + Sync> = Arc::new(font.file.clone());
+            let axes = font.variations.iter().map(|(tag, value)| (tag.as_str(), *value));
+            Some(harfrust::Font::new(file, font.index)?.instance_builder().variations(axes).build())
+        });
+        loaded.as_ref()
     }
 }
 
@@ -61,14 +74,15 @@ fn features_in_browser(run: &GlyphRun) -> Vec<Feature> {
     settings.filter_map(|(tag, value)| Some(Feature::new(Tag::new_checked(tag.as_bytes()).ok()?, value, ..))).collect()
 }
 
-fn shape(font: &harfrust::Font, run: &GlyphRun, features: &[Feature]) -> Vec<Shaped> {
+/// The glyphs of `text` in the style of `run`, and how far they reach.
+fn shape(font: &harfrust::Font, run: &GlyphRun, text: &str, features: &[Feature]) -> (Vec<Shaped>, f32) {
     let mut buffer = Buffer::new();
-    buffer.push_str(&run.text);
+    buffer.push_str(text);
     let leftwards = run.direction == TextDirection::RightToLeft;
     buffer.set_direction(if leftwards { Direction::RightToLeft } else { Direction::LeftToRight });
     buffer.guess_segment_properties();
     if harfrust::shape(&ShaperFont::new(font), &mut buffer, ShapeOptions::new().features(features)).is_err() {
-        return Vec::new();
+        return (Vec::new(), 0.0);
     }
     let scale = run.size / f32::from(font.units_per_em());
     let (mut pen, mut spaces) = (0.0, 0.0);
@@ -77,10 +91,10 @@ fn shape(font: &harfrust::Font, run: &GlyphRun, features: &[Feature]) -> Vec<Sha
         if position.x_advance != 0 {
             pen += position.x_advance as f32 * scale + run.letter_spacing;
         }
-        spaces += f32::from(run.text[info.cluster as usize..].starts_with([' ', '\u{a0}']));
+        spaces += f32::from(text[info.cluster as usize..].starts_with([' ', '\u{a0}']));
         glyph
     });
-    glyphs.collect()
+    (glyphs.collect(), pen)
 }
 
 fn word_spacing(run: &GlyphRun, shaped: &[Shaped]) -> Option<f32> {
