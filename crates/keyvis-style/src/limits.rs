@@ -10,6 +10,7 @@ pub const MAX_CSS_BYTES: usize = 4 << 20;
 pub const MAX_FILE_BYTES: u64 = 64 << 20;
 /// Counting the copies that `<use>` makes, and pseudo-elements.
 pub const MAX_ELEMENTS: usize = 25_000;
+pub const MAX_ATTRIBUTES: usize = 1000;
 pub const MAX_HTML_DEPTH: usize = 256;
 /// Of rules within rules and brackets within brackets.
 pub const MAX_CSS_DEPTH: usize = 48;
@@ -22,7 +23,7 @@ pub const MAX_VAR_DEPTH: usize = 128;
 /// Along one axis; also the highest line number.
 pub const MAX_GRID_TRACKS: usize = 1000;
 /// Comparisons of selectors with elements, and pieces of values read, in one cascade.
-pub const MAX_CASCADE_STEPS: u64 = 50_000_000;
+pub const MAX_CASCADE_STEPS: u64 = 20_000_000;
 /// Lengths are clamped to this many pixels either way, as browsers clamp them.
 pub const MAX_LENGTH: f32 = 33_554_400.0;
 pub const MAX_REMOTE_FILES: usize = 200;

@@ -17,6 +17,7 @@ pub(crate) struct Longhand {
     pub topic: &'static str,
     pub inherited: bool,
     pub initial: &'static str,
+    pub words: fn() -> Vec<&'static str>,
     /// Takes a value from the front of the input, and drops it.
     pub skip: fn(&mut Input) -> Option<()>,
     /// Reads a whole value into the field.
@@ -48,6 +49,7 @@ macro_rules! properties {
             topic: $topic,
             inherited: properties!(@inherited $kind),
             initial: $initial,
+            words: <$type>::words,
             skip: |input| $parser(input).map(|_: $type| ()),
             set: |style, tokens, surroundings| {
                 style.$field = Input { tokens, style: Some(style), surroundings }.whole($parser)?;
@@ -156,7 +158,7 @@ impl ComputedStyle {
         &SETTLED
     }
 
-    /// Whether the page, an edit or a stance's override sets this longhand on the element itself.
+    /// Whether the page's own CSS or attributes set this longhand on the element itself.
     pub fn declares(&self, longhand: &str) -> bool {
         LONGHANDS.iter().position(|known| known.name == longhand).is_some_and(|id| self.origins.declared.contains(id))
     }

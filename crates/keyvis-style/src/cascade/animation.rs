@@ -41,13 +41,10 @@ impl Computer<'_> {
             match defined.rev().find(|(conditions, _)| conditions.iter().all(applies)) {
                 Some((_, frames)) => animated.extend(self.animations(name, frames, index, &base, &winners, ranked)?),
                 None => {
-                    let named = ranked
-                        .iter()
-                        .find(|it| it.declaration.name.contains("animation") && it.declaration.text.contains(&**name));
                     let message = format!("there is no `@keyframes {name}`, so that animation does nothing");
                     let warning =
                         Diagnostic::warning("unknown_keyframes", message, "define it, or use a preset in data-kv-anim");
-                    self.diagnostics.push(warning.at(named.and_then(|it| it.declaration.span.clone())));
+                    self.diagnostics.push(warning.at(self.span.cloned()));
                 }
             }
         }

@@ -1,6 +1,6 @@
 //! From the declarations that apply to an element to its computed style.
 
-use keyvis_scene::{Diagnostic, Diagnostics};
+use keyvis_scene::{Diagnostic, Diagnostics, Span};
 
 use super::variables::{Failure, Resolver};
 use crate::css::collect::{Sheets, report};
@@ -35,10 +35,9 @@ pub(crate) fn rank(matched: &[Matched]) -> Vec<Ranked<'_>> {
         .iter()
         .rev()
         .flat_map(|from| from.block.iter().rev().map(move |declaration| Ranked { declaration, from }));
-    let (mut strong, normal): (Vec<_>, Vec<_>) =
-        all.partition(|it| it.declaration.important || it.from.origin == Origin::Overrides);
+    let (mut strong, normal): (Vec<_>, Vec<_>) = all.partition(|it| it.declaration.important);
     // Among important declarations an earlier layer wins.
-    let key = |it: &Ranked| (std::cmp::Reverse((it.from.origin, it.declaration.important)), it.from.layer.clone());
+    let key = |it: &Ranked| (std::cmp::Reverse(it.from.origin), it.from.layer.clone());
     strong.sort_by_key(key);
     strong.extend(normal);
     strong
@@ -64,6 +63,8 @@ pub(crate) struct Computer<'a> {
     pub parent: &'a ComputedStyle,
     pub surroundings: Surroundings<'a>,
     pub diagnostics: &'a mut Diagnostics,
+    /// Of the element.
+    pub span: Option<&'a Span>,
     pub steps: u64,
 }
 
@@ -141,7 +142,7 @@ impl Computer<'_> {
                         if from.origin > Origin::Defaults && keyword.is_none() {
                             winners.declared.insert(id);
                         }
-                        if declaration.important && from.origin != Origin::Overrides {
+                        if declaration.important {
                             winners.important.insert(id);
                         }
                     }

@@ -27,8 +27,14 @@ use crate::{ComputedStyle, FontFace, FontUnits, Loader, Resources, StyledTree, V
 pub struct ExtraSheets {
     /// Loses to all of the page's CSS.
     pub defaults: String,
-    /// Wins over all of the page's CSS, inline and `!important` too. Animations still play over it.
-    pub overrides: String,
+}
+
+impl std::ops::Deref for ExtraSheets {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.defaults
+    }
 }
 
 /// What styles depend on, besides the page.
@@ -59,10 +65,10 @@ pub struct Stylist {
 }
 
 impl Stylist {
-    /// Fails only past a limit.
+    /// `defaults` is CSS that loses to all of the page's own. Fails only past a limit.
     pub fn new(
         document: &Document,
-        extra: &ExtraSheets,
+        defaults: &str,
         resources: &dyn Resources,
         diagnostics: &mut Diagnostics,
     ) -> Result<Self, Diagnostic> {
@@ -71,7 +77,7 @@ impl Stylist {
         diagnostics.extend(scripts);
         let mut tailwind = Tailwind::of(document, diagnostics);
         let mut collector = Collector::new(resources, diagnostics, document.is_quirks());
-        collector.add_text(&extra.defaults, None, &Context::new(Origin::Defaults))?;
+        collector.add_text(defaults, None, &Context::new(Origin::Defaults))?;
         let body = document.body();
         for (id, element) in document.elements() {
             // Tailwind's script adds its sheet at the end of the head.
@@ -80,7 +86,7 @@ impl Stylist {
             }
             add_sheet(&mut collector, document, id, element)?;
         }
-        collector.add_text(&extra.overrides, None, &Context::new(Origin::Overrides))?;
+
         Ok(Self { sheets: collector.sheets, script })
     }
 

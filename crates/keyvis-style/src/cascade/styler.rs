@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use keyvis_scene::{Diagnostic, Diagnostics};
+use keyvis_scene::{Diagnostic, Diagnostics, Span};
 use rustc_hash::FxHashMap;
 
 use super::animation::Styled;
@@ -58,6 +58,8 @@ pub(crate) struct Styler<'a> {
     /// Attributes by their text. Like `shared`, it keeps alive what the keys of `shared` point to.
     blocks: FxHashMap<(Origin, String), Block>,
     shared: FxHashMap<SharingKey, Rc<Styled>>,
+    /// Of the element that was matched last.
+    span: Option<Span>,
     bytes: usize,
 }
 
@@ -81,6 +83,7 @@ impl<'a> Styler<'a> {
             matcher,
             blocks,
             shared,
+            span: None,
             bytes: 0,
         }
     }
@@ -90,6 +93,7 @@ impl<'a> Styler<'a> {
     }
 
     pub fn matches(&mut self, id: DomId, element: &Element) -> Result<Matches, Diagnostic> {
+        self.span.clone_from(&element.span);
         let mut found = Vec::new();
         let all = browser_sheets(element.is_svg, self.document.is_quirks()).chain([self.sheets]);
         for rule in all.flat_map(|sheets| sheets.rules.candidates(element)) {
@@ -167,8 +171,14 @@ impl<'a> Styler<'a> {
         }
         let (root, font_units) = (self.root.as_deref(), self.conditions.font_units);
         let surroundings = Surroundings { viewport, container, container_was_used: Cell::new(false), root, font_units };
-        let mut computer =
-            Computer { sheets: self.sheets, parent, surroundings, diagnostics: self.diagnostics, steps: 0 };
+        let mut computer = Computer {
+            sheets: self.sheets,
+            parent,
+            surroundings,
+            diagnostics: self.diagnostics,
+            span: self.span.as_ref(),
+            steps: 0,
+        };
         let styled = Rc::new(computer.style(&rank(matched), self.conditions.moment)?);
         self.depends_on_containers |= computer.surroundings.container_was_used.get() && !self.containers.is_empty();
         let steps = computer.steps;

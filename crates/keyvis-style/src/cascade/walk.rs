@@ -136,7 +136,7 @@ impl<'a> Walk<'a> {
     fn native_select(&mut self, matches: &Matches, inherited: &Arc<ComputedStyle>) -> Result<Rc<Styled>, Diagnostic> {
         static BLOCK: LazyLock<Block> = LazyLock::new(|| [Declaration::new("line-height", "normal", None)].into());
         let mut matched = matches.of(None);
-        matched.push(Matched { origin: Origin::Overrides, layer: None, specificity: 0, block: BLOCK.clone() });
+        matched.push(Matched { origin: Origin::Inline, layer: None, specificity: 0, block: BLOCK.clone() });
         self.styler.style(&matched, inherited)
     }
 

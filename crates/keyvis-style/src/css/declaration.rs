@@ -7,6 +7,7 @@ use lightningcss::properties::PropertyId;
 
 use super::property::{Property, WideKeyword, canonical_name, is_harmless};
 use super::token::{Token, tokenize};
+use crate::properties::LONGHANDS;
 use crate::{List, Name};
 
 /// The declarations of one rule or attribute.
@@ -151,6 +152,8 @@ impl Declaration {
         const SHOWN: usize = 80;
         let shown: String = value.split_whitespace().collect::<Vec<_>>().join(" ").chars().take(SHOWN).collect();
         let more = if shown.chars().count() == SHOWN { "…" } else { "" };
+        let longhands = Property::named(&self.name).map(|(property, _)| &property.longhands[..]);
+        let words = if let Some(&[id]) = longhands { (LONGHANDS[id].words)() } else { Vec::new() };
         let hint = match value.parse::<f32>() {
             _ if value.contains(':') && !value.contains(['(', '"', '\'']) => {
                 "a semicolon seems to be missing".to_owned()
@@ -158,6 +161,7 @@ impl Declaration {
             Ok(number) if number > 0.0 && Self::new(&self.name, "1px", None).is_supported() => {
                 format!("add a unit, as in {value}px")
             }
+            _ if !words.is_empty() => format!("use one of {}", words.join(", ")),
             _ => "correct it, or choose another value; docs/css.md lists what is supported".to_owned(),
         };
         let message = format!("`{}: {shown}{more}` is not a valid or supported value and was ignored", self.name);

@@ -20,7 +20,6 @@ pub(crate) enum Origin {
     Hints,
     Author,
     Inline,
-    Overrides,
 }
 
 pub(crate) enum Condition {

@@ -19,6 +19,8 @@ pub(crate) struct Selectors {
     pub list: Vec<Selector<'static>>,
     /// What `&` stands for.
     pub parent: Option<Arc<Selectors>>,
+    /// The highest in the list, which is that of an `&` nested in it.
+    specificity: u32,
 }
 
 impl Selectors {
@@ -38,14 +40,16 @@ impl Selectors {
             Some(selector.ok()?.into_owned()).filter(|selector| selector.len() <= Self::MAX_COMPONENTS)
         };
         let list = pieces.ok()?.into_iter().map(parse).collect::<Option<_>>()?;
-        Some(Self { list, parent })
+        let mut selectors = Self { list, parent, specificity: 0 };
+        selectors.specificity = selectors.list.iter().map(|selector| selectors.specificity(selector)).max()?;
+        Some(selectors)
     }
 
     pub fn specificity(&self, selector: &Selector) -> u32 {
         let nestings = selector.iter_raw_match_order().filter(|part| matches!(part, Component::Nesting)).count() as u32;
-        let parent = self.parent.as_ref().filter(|_| nestings > 0);
-        let inherited = parent.and_then(|parent| parent.list.iter().map(|selector| parent.specificity(selector)).max());
-        selector.specificity().saturating_add(nestings.saturating_mul(inherited.unwrap_or(0)))
+
+        let inherited = self.parent.as_ref().map_or(0, |parent| parent.specificity);
+        selector.specificity().saturating_add(nestings.saturating_mul(inherited))
     }
 }
 

@@ -13,7 +13,7 @@ use markup5ever_rcdom::{Handle, NodeData, RcDom};
 
 use super::arrival::{Cursor, check_size, find_page};
 use super::{Content, Document, DomId, Element};
-use crate::limits::{MAX_ELEMENTS, MAX_HTML_DEPTH, nested_too_deep, too_many_elements};
+use crate::limits::{MAX_ATTRIBUTES, MAX_ELEMENTS, MAX_HTML_DEPTH, exceeded, nested_too_deep, too_many_elements};
 
 impl Document {
     /// Reads a page, a fragment, or a chat reply that holds one.
@@ -113,6 +113,9 @@ struct Recorder<'a> {
     /// Where the token that is still being read began.
     unfinished: Cell<Option<usize>>,
     places: RefCell<Vec<Place>>,
+    /// The words and quoted values of the tag being read, and the quote that is open.
+    attributes: Cell<(usize, Option<u8>)>,
+    in_raw_text: Cell<bool>,
     tags: Cell<usize>,
     body_closed: Cell<bool>,
     cut_off: Cell<Option<Diagnostic>>,
@@ -135,6 +138,8 @@ impl<'a> Recorder<'a> {
             piece: Cell::default(),
             unfinished: Cell::default(),
             places: RefCell::default(),
+            attributes: Cell::default(),
+            in_raw_text: Cell::default(),
             tags: Cell::default(),
             body_closed: Cell::default(),
             cut_off: Cell::default(),
@@ -146,6 +151,7 @@ impl<'a> Recorder<'a> {
         for end in openings.chain([range.end]).filter(|&end| end > range.start) {
             recorder.piece.set((start, end));
             recorder.unfinished.set(recorder.unfinished.get().or(Some(start)));
+            recorder.count_attributes()?;
             queue.push_back(text[start..end].into());
             while !matches!(tokenizer.feed(&queue), TokenizerResult::Done) {}
             if recorder.tags.get() >= checked + Self::TAGS_BETWEEN_CHECKS {
@@ -158,6 +164,42 @@ impl<'a> Recorder<'a> {
         tokenizer.end();
         recorder.check_limits()?;
         Ok(tokenizer.sink)
+    }
+
+    fn is_inside_tag(&self) -> bool {
+        let opening = self.unfinished.get().map(|start| &self.text.as_bytes()[start..]);
+        !self.in_raw_text.get()
+            && matches!(
+                opening,
+                Some([b'<', b'a'..=b'z' | b'A'..=b'Z', ..] | [b'<', b'/', b'a'..=b'z' | b'A'..=b'Z', ..])
+            )
+    }
+
+    /// The tokenizer compares each attribute with all before it, so they are counted before it sees them.
+    fn count_attributes(&self) -> Result<(), Diagnostic> {
+        let (start, end) = self.piece.get();
+        let (mut words, mut quote) =
+            if self.unfinished.get() == Some(start) { (0, None) } else { self.attributes.get() };
+        let bytes = &self.text.as_bytes()[start..end];
+
+        let is_tag = self.is_inside_tag();
+        for pair in bytes.windows(2).take_while(|_| is_tag) {
+            match (quote, pair[0], pair[1]) {
+                (Some(open), _, byte) => quote = quote.filter(|_| byte != open),
+                (None, _, b'>') => break,
+                (None, b'=', byte @ (b'"' | b'\'')) => (words, quote) = (words + 1, Some(byte)),
+                (None, before, byte) => {
+                    words += usize::from(b" \t\n\r/".contains(&before) && !byte.is_ascii_whitespace())
+                }
+            }
+        }
+        self.attributes.set((words, quote));
+        if words > 2 * MAX_ATTRIBUTES {
+            let error =
+                exceeded("an element has too many attributes", MAX_ATTRIBUTES, "look for a missing quote or `>`");
+            return Err(error.at(self.cursor.borrow_mut().span_at(start)));
+        }
+        Ok(())
     }
 
     fn check_limits(&self) -> Result<(), Diagnostic> {
@@ -208,6 +250,10 @@ impl TokenSink for Recorder<'_> {
         if matches!(token, Token::ParseError(_)) {
             return TokenSinkResult::Continue;
         }
+        // A reference such as `&amp` ends only once the next tag has begun.
+        if matches!(token, Token::CharacterTokens(_)) && self.is_inside_tag() {
+            return self.builder.process_token(token, line);
+        }
         let start = self.unfinished.take().unwrap_or(self.piece.get().0);
         match &mut token {
             Token::CommentToken(_) => return TokenSinkResult::Continue,
@@ -221,7 +267,12 @@ impl TokenSink for Recorder<'_> {
             }
             _ => {}
         }
-        self.builder.process_token(token, line)
+        let is_tag = matches!(token, Token::TagToken(_));
+        let outcome = self.builder.process_token(token, line);
+        if is_tag {
+            self.in_raw_text.set(matches!(outcome, TokenSinkResult::RawData(_) | TokenSinkResult::Plaintext));
+        }
+        outcome
     }
 
     fn end(&self) {

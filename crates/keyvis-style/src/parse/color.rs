@@ -48,6 +48,7 @@ pub(crate) fn color(input: &mut Input) -> Option<CssColor> {
             }
         }
         Token::Function(name, arguments) if is_color_function(name) => {
+            let arguments = absolute(name, input.with(arguments)).unwrap_or_else(|| arguments.to_vec());
             let arguments: Vec<Token> = arguments.iter().map(|token| settled(token, input)).collect();
             literal_color(&format!("{name}({})", Css(&arguments)))?
         }
@@ -58,6 +59,43 @@ pub(crate) fn color(input: &mut Input) -> Option<CssColor> {
 
 pub(crate) fn rgba(input: &mut Input) -> Option<Rgba> {
     color(input).map(|color| color.rgba)
+}
+
+/// The arguments of `oklch(from red l c h)` and its kin, with the channels' names replaced by numbers.
+fn absolute(function: &str, mut input: Input) -> Option<Vec<Token>> {
+    use lightning::{HSL, HWB, LAB, LCH, OKLAB, OKLCH, RGB};
+    fn channels<Space: lightning::ColorSpace + From<lightning::RGBA>>(origin: Rgba) -> [(&'static str, f32); 4] {
+        let color = Space::from(to_lightning(origin)).resolve_missing();
+        let (names, values) = (color.channels(), color.components());
+        [(names.0, values.0), (names.1, values.1), (names.2, values.2), ("alpha", values.3)]
+    }
+    fn replace(token: &Token, channels: &[(&str, f32)]) -> Token {
+        match (token, channels.iter().find(|(name, _)| token.is_word(name))) {
+            (_, Some((_, value))) => Token::Number(*value),
+            (Token::Function(name, inner), _) => {
+                Token::Function(name.clone(), inner.iter().map(|token| replace(token, channels)).collect())
+            }
+            _ => token.clone(),
+        }
+    }
+    let origin = input.word("from").then(|| rgba(&mut input))??;
+    let channels = match function {
+        "rgb" | "rgba" => channels::<RGB>(origin),
+        "hsl" | "hsla" => channels::<HSL>(origin),
+        "hwb" => channels::<HWB>(origin),
+        "lab" => channels::<LAB>(origin),
+        "lch" => channels::<LCH>(origin),
+        "oklab" => channels::<OKLAB>(origin),
+        "oklch" => channels::<OKLCH>(origin),
+        _ => return None,
+    };
+    let own_alpha =
+        (!input.tokens.contains(&Token::Delim('/'))).then(|| [Token::Delim('/'), Token::Number(channels[3].1)]);
+    Some(input.tokens.iter().map(|token| replace(token, &channels)).chain(own_alpha.into_iter().flatten()).collect())
+}
+
+fn to_lightning(Rgba { r, g, b, a }: Rgba) -> lightning::RGBA {
+    lightning::RGBA { red: r, green: g, blue: b, alpha: a }
 }
 
 /// Replaces an argument that depends on the element, or that is calculated, with its value.
@@ -136,8 +174,7 @@ impl Interpolation {
             HueMethod::Increasing => HueInterpolationMethod::Increasing,
             HueMethod::Decreasing => HueInterpolationMethod::Decreasing,
         };
-        let [a, b] =
-            [from, to].map(|Rgba { r, g, b, a }| Color::RGBA(lightning::RGBA { red: r, green: g, blue: b, alpha: a }));
+        let [a, b] = [from, to].map(|color| Color::RGBA(to_lightning(color)));
         interpolate(&a, 1.0 - progress, &b, progress, hue).ok().and_then(|mixed| clipped(&mixed)).unwrap_or(from)
     }
 }

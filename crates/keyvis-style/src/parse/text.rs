@@ -26,7 +26,7 @@ pub(crate) fn font_family(input: &mut Input) -> Option<FontFamily> {
     }
     let words = spaces(name)(input)?.join(" ");
     Some(match words.to_ascii_lowercase().as_str() {
-        "sans-serif" | "system-ui" => FontFamily::SansSerif,
+        "sans-serif" => FontFamily::SansSerif,
         "serif" => FontFamily::Serif,
         "monospace" => FontFamily::Monospace,
         "cursive" => FontFamily::Cursive,

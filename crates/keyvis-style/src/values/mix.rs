@@ -18,6 +18,11 @@ pub(crate) trait Mix: Clone {
         None
     }
 
+    /// Its values, if they are a fixed set of words.
+    fn words() -> Vec<&'static str> {
+        Vec::new()
+    }
+
     /// Brings `currentcolor` up to date.
     fn follow(&mut self, _color: Rgba) {}
 }
@@ -26,7 +31,15 @@ macro_rules! discrete {
     ($($type:ty),+) => {$(impl Mix for $type {})+};
 }
 
-impl<K: Keyword> Mix for K {}
+impl<K: Keyword> Mix for K {
+    fn words() -> Vec<&'static str> {
+        let mut words: Vec<_> =
+            K::WORDS.iter().map(|(_, value)| value.css()).filter(|word| !word.starts_with('-')).collect();
+        words.dedup();
+        words
+    }
+}
+
 discrete!(bool, Name, Easing, FontFamily, TabSize, DecorationLines, ListStyleType, ContentItem, CssImage, Containment);
 discrete!(WillChange, GridTemplate, GridAreas, GridLine, GridAutoFlow, BorderImageSlice, BorderImageSide, AspectRatio);
 
@@ -243,6 +256,10 @@ fn mix_slices<T: Mix>(from: &[T], to: &[T], progress: f32) -> Option<Vec<T>> {
 }
 
 impl<T: Mix> Mix for List<T> {
+    fn words() -> Vec<&'static str> {
+        T::words()
+    }
+
     fn mix(&self, to: &Self, progress: f32) -> Option<Self> {
         mix_slices(self, to, progress).map(List::from)
     }

@@ -7,7 +7,6 @@ use super::{DecorationStyle, Length, Name};
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub enum FontFamily {
     Named(Name),
-    /// Also `system-ui`.
     SansSerif,
     Serif,
     Monospace,

@@ -93,12 +93,12 @@ fn custom_properties() {
 }
 
 #[test]
-fn extra_sheets_stand_below_and_above_the_page() {
-    let extra = ExtraSheets { defaults: "#x { order: 1; z-index: 1 }".into(), overrides: "p { flex-grow: 3 }".into() };
-    let source = html("@layer a { * { z-index: 2 } }", "<p id=x style='flex-grow: 2 !important'>");
-    let page = Setup { extra, ..Default::default() }.run(&source).unwrap();
+fn defaults_lose_to_all_of_the_page() {
+    let defaults = "#x { order: 1; z-index: 1 }";
+    let source = html("@layer a { * { z-index: 2 } }", "<p id=x>");
+    let page = Setup { defaults, ..Default::default() }.run(&source).unwrap();
     let style = page.style("x");
-    assert_eq!((style.order, style.z_index, style.flex_grow), (1, Some(2), 3.0));
+    assert_eq!((style.order, style.z_index), (1, Some(2)));
 }
 
 #[test]

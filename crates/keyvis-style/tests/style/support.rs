@@ -12,7 +12,7 @@ pub struct Page {
 /// What a test may change about a run.
 #[derive(Default)]
 pub struct Setup<'a> {
-    pub extra: ExtraSheets,
+    pub defaults: &'a str,
     pub loader: Loader,
     pub conditions: Option<Conditions<'a>>,
 }
@@ -25,7 +25,7 @@ impl Setup<'_> {
     pub fn run(&self, html: &str) -> Result<Page, Diagnostic> {
         let mut diagnostics = Diagnostics::default();
         let document = Document::parse(html, &mut diagnostics)?;
-        let stylist = Stylist::new(&document, &self.extra, &self.loader, &mut diagnostics)?;
+        let stylist = Stylist::new(&document, self.defaults, &self.loader, &mut diagnostics)?;
         let tree = stylist.style(&document, &self.conditions.unwrap_or_else(|| canvas()), &mut diagnostics)?;
         Ok(Page { tree, diagnostics: diagnostics.into_vec(), font_faces: stylist.font_faces().to_vec() })
     }
@@ -67,4 +67,14 @@ impl Page {
     pub fn codes(&self) -> Vec<&str> {
         self.diagnostics.iter().map(|diagnostic| &*diagnostic.code).collect()
     }
+}
+
+/// `KEYVIS_FUZZ=N` runs N cases with a fresh seed instead.
+pub fn seeded(cases: u32) -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    let (cases, rng_seed) = match std::env::var("KEYVIS_FUZZ") {
+        Ok(cases) => (cases.parse().unwrap(), RngSeed::Random),
+        Err(_) => (cases, RngSeed::Fixed(1)),
+    };
+    Config { cases, rng_seed, failure_persistence: None, ..Config::default() }
 }

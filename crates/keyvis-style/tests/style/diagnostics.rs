@@ -1,0 +1,74 @@
+//! What is reported, where, and what is not.
+
+use keyvis_scene::Severity;
+use keyvis_style::*;
+
+use crate::support::*;
+
+#[test]
+fn each_problem_is_reported_once_at_its_place() {
+    let source = "<!doctype html>\n<style>p { colour: red;\n  display: flexy }\n.unused { zoom: 2 }</style>\n<p>a<p>b\n<p\n  style=\"top: 0; width: 20\">";
+    let found = Setup::default().run(source).unwrap().diagnostics;
+    let places: Vec<_> =
+        found.iter().map(|it| it.span.as_ref().map(|span| (span.line, span.column)).unwrap()).collect();
+    assert_eq!(places, [(2, 12), (3, 3), (7, 18)]);
+    assert_eq!(found[0].hint, "did you mean `color`?");
+    assert!(found[1].hint.starts_with("use one of inline, block"));
+    assert_eq!(found[2].hint, "add a unit, as in 20px");
+}
+
+#[test]
+fn each_kind_of_problem_has_its_code() {
+    let cases = [
+        ("p { shape-outside: circle() }", "unsupported_property"),
+        ("p { background: paint(x) }", "unsupported_value"),
+        ("p { --w: red; width: var(--w) }", "unsupported_value"),
+        ("p { color: var(--nowhere) }", "undefined_variable"),
+        ("p { animation: gone 1s }", "unknown_keyframes"),
+        ("p { color red; top: 0 }", "css_syntax"),
+        ("p..a { top: 0 }", "bad_selector"),
+        ("p::-webkit-slider-thumb { top: 0 }", "unsupported_selector"),
+        ("@counter-style x { symbols: a }", "unsupported_rule"),
+        ("@font-face { font-family: A }", "bad_font_face"),
+        ("@import 'gone.css';", "missing_file"),
+    ];
+    for (css, code) in cases {
+        let page = page(css, "<p>a");
+        assert_eq!(page.codes(), [code], "{css}");
+        assert!(page.diagnostics[0].span.is_some() && !page.diagnostics[0].hint.is_empty(), "{css}");
+    }
+}
+
+#[test]
+fn harmless_things_stay_quiet() {
+    let css = "p { cursor: pointer; transition: all 1s; -webkit-font-smoothing: antialiased; -moz-appearance: none; scroll-margin: 0;
+        width: -moz-fit-content; offset-path: none; user-select: none } p:hover { zoom: 2 } ::selection, ::-webkit-scrollbar { zoom: 2 }
+        @media print { p { zoom: 2 } } @page { margin: 0 }";
+    assert_eq!(page(css, "<p>a<script type=application/json>{}</script>").diagnostics, []);
+}
+
+#[test]
+fn scripts_are_named_and_so_is_the_blank_page_they_leave() {
+    assert_eq!(page("", "<p>a</p><script src=app.js></script>").codes(), ["script_ignored"]);
+    for body in ["<div id=app></div>", "<p style='opacity: 0'>revealed on scroll</p>"] {
+        assert_eq!(page("", &format!("{body}<script>go()</script>")).codes(), ["script_ignored", "needs_scripts"]);
+    }
+}
+
+#[test]
+fn remote_fonts_name_the_flag_and_matter_only_if_not_built_in() {
+    for (family, severity) in
+        [("Fraunces", Severity::Warning), ("Inter:wght@400;700&family=Space+Grotesk", Severity::Info)]
+    {
+        let found =
+            page(&format!("@import url('https://fonts.googleapis.com/css2?family={family}');"), "a").diagnostics;
+        assert_eq!(found[0].severity, severity);
+        assert!(found[0].hint.contains("--allow-remote"));
+    }
+}
+
+#[test]
+fn declarations_can_be_checked_alone() {
+    assert_eq!(check_declarations("font-size: 96px; opacity: .8 !important; --x: 1; color: var(--x)"), []);
+    assert_eq!(check_declarations("font-size: big; p { top: 0 }").len(), 2);
+}
