@@ -112,8 +112,12 @@ impl ComputedStyle {
         }
     }
 
-    pub(crate) fn check_grid(&self) -> Result<(), Diagnostic> {
-        let templates = [&self.grid_template_columns, &self.grid_template_rows].into_iter().flatten();
+    /// How many tracks its templates hold, unless its grid is past the limit.
+    pub(crate) fn checked_tracks(&self) -> Result<usize, Diagnostic> {
+        let templates = [&self.grid_template_columns, &self.grid_template_rows]
+            .into_iter()
+            .flatten()
+            .map(|template| template.entries.len());
         let areas = self.grid_template_areas.iter().map(|areas| usize::from(areas.rows.max(areas.columns)));
         let lines =
             [&self.grid_row_start, &self.grid_row_end, &self.grid_column_start, &self.grid_column_end].map(|line| {
@@ -126,15 +130,10 @@ impl ComputedStyle {
                 }
             });
         let columns = self.column_count.map(|count| count as usize);
-        if templates
-            .map(|template| template.entries.len())
-            .chain(areas)
-            .chain(lines)
-            .chain(columns)
-            .any(|tracks| tracks > MAX_GRID_TRACKS)
-        {
+        let tracks: usize = templates.clone().sum();
+        if templates.chain(areas).chain(lines).chain(columns).any(|tracks| tracks > MAX_GRID_TRACKS) {
             return Err(exceeded("a grid has too many tracks", MAX_GRID_TRACKS, "use fewer rows and columns"));
         }
-        Ok(())
+        Ok(tracks)
     }
 }

@@ -8,11 +8,24 @@ use crate::css::declaration::{Block, Declaration, Meaning, Value};
 use crate::css::property::{Flow, Property, WideKeyword};
 use crate::css::rules::{LayerPath, Origin};
 use crate::css::token::{Css, Token};
+use crate::limits::check_steps;
 use crate::longhand::{INITIAL, LonghandId, LonghandSet, id_of};
 use crate::parse::Surroundings;
 use crate::parse::text::{ABSOLUTE_SIZES, MEDIUM};
 use crate::properties::LONGHANDS;
 use crate::{ComputedStyle, FontFamily, List, Name};
+
+const STEPS_PER_STYLE: u64 = 200;
+const STEPS_PER_TOKEN: u64 = 4;
+const STEPS_PER_TRACK: u64 = 12;
+
+/// How many tokens there are, at any depth.
+fn size(tokens: &[Token]) -> u64 {
+    tokens
+        .iter()
+        .map(|token| if let Token::Function(_, inner) | Token::Brackets(inner) = token { 1 + size(inner) } else { 1 })
+        .sum()
+}
 
 /// A block that applies to an element.
 #[derive(Clone)]
@@ -74,7 +87,10 @@ impl Computer<'_> {
         for Ranked { declaration, .. } in ranked.iter().rev() {
             match declaration.meaning() {
                 Meaning::Custom(tokens) => _ = resolver.declared.insert(&declaration.name, tokens.clone()),
-                Meaning::Refused(problem) => report(self.diagnostics, problem.clone())?,
+                Meaning::Refused(problem) => {
+                    self.spend(STEPS_PER_STYLE)?;
+                    report(self.diagnostics, problem.clone())?;
+                }
                 _ => {}
             }
         }
@@ -88,13 +104,14 @@ impl Computer<'_> {
             flow_ids.iter().for_each(|&id| self.apply(&mut style, id, winners.values[id].as_deref()));
             winners = self.winners(ranked, &mut resolver, Flow(style.writing_mode, style.direction))?;
         }
-        self.steps += resolver.steps + resolver.declared.len() as u64;
+        self.spend(STEPS_PER_STYLE + STEPS_PER_TOKEN * resolver.declared.len() as u64)?;
         let custom_span = || ranked.iter().find(|it| it.declaration.is_custom())?.declaration.span.clone();
         style.origins.variables = resolver.finish().map_err(|error| error.at(custom_span()))?;
+        self.spend(STEPS_PER_TOKEN * resolver.tokens_copied)?;
         style.origins.declared = winners.declared;
         style.restore_line_widths();
         for (id, value) in winners.values.iter().enumerate() {
-            self.steps += value.as_ref().map_or(0, |tokens| tokens.len() as u64);
+            self.spend(STEPS_PER_TOKEN * value.as_deref().map_or(0, size))?;
             self.apply(&mut style, id, value.as_deref());
             if id == const { id_of("font-size") } {
                 self.size_monospace(&mut style, value.as_deref());
@@ -107,13 +124,19 @@ impl Computer<'_> {
         let is_legacy_box =
             matches!(display, Some([word]) if word.is_word("-webkit-box") || word.is_word("-webkit-inline-box"));
         style.adjust(self.parent, self.surroundings.root.is_none(), is_legacy_box);
+        self.spend(STEPS_PER_TRACK * style.checked_tracks()? as u64)?;
         Ok((style, winners))
+    }
+
+    fn spend(&mut self, steps: u64) -> Result<(), Diagnostic> {
+        self.steps += steps;
+        check_steps(self.steps)
     }
 
     fn winners(&mut self, ranked: &[Ranked], resolver: &mut Resolver, flow: Flow) -> Result<Winners, Diagnostic> {
         let (important, declared, mut reverted) = <(LonghandSet, LonghandSet, LonghandSet)>::default();
         let mut winners = Winners { values: vec![None; LONGHANDS.len()], important, declared };
-        self.steps += ranked.len() as u64;
+        self.spend(2 * ranked.len() as u64)?;
         for Ranked { declaration, from } in ranked {
             let Meaning::Known { property, logical, value } = declaration.meaning() else { continue };
             let ids = property.longhands.iter().map(|&id| if *logical { flow.physical(id) } else { id });
@@ -128,6 +151,7 @@ impl Computer<'_> {
                     &substituted
                 }
                 Value::Invalid => {
+                    self.spend(STEPS_PER_STYLE)?;
                     self.diagnostics.push(declaration.invalid(&declaration.text));
                     continue;
                 }

@@ -58,8 +58,10 @@ impl Counters {
         &mut self.counters[index].value
     }
 
-    pub fn len(&self) -> usize {
-        self.counters.len()
+    /// An upper bound on the comparisons that entering and leaving an element take.
+    pub fn cost(&self, style: &ComputedStyle) -> u64 {
+        let changes = 1 + style.counter_reset.len() + style.counter_increment.len() + style.counter_set.len();
+        (changes * (changes + self.counters.len())) as u64
     }
 
     /// `counter()`, or with a separator, `counters()`.

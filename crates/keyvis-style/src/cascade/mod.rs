@@ -75,7 +75,7 @@ impl Stylist {
         let scripts = scripts::ignored_scripts(document);
         let script = scripts.first().map(|warning| warning.span.clone());
         diagnostics.extend(scripts);
-        let mut tailwind = Tailwind::of(document, diagnostics);
+        let mut tailwind = Tailwind::of(document, diagnostics)?;
         let mut collector = Collector::new(resources, diagnostics, document.is_quirks());
         collector.add_text(defaults, None, &Context::new(Origin::Defaults))?;
         let body = document.body();

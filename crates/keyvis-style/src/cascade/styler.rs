@@ -11,13 +11,13 @@ use super::animation::Styled;
 use super::compute::{Computer, Matched, rank};
 use super::hints::hints;
 use super::{Conditions, browser_sheets};
-use crate::css::collect::{Sheets, count_bytes, report};
+use crate::css::collect::{Sheets, report};
 use crate::css::declaration::{Block, Declaration};
 use crate::css::rules::{Condition, Origin, Rule};
 use crate::css::selector::Matcher;
 use crate::css::sheet::{Cutter, Item};
 use crate::dom::{Document, DomId, Element};
-use crate::limits::{MAX_CASCADE_STEPS, exceeded};
+use crate::limits::{CssTally, check_steps};
 use crate::parse::Surroundings;
 use crate::{ComputedStyle, ContainerType, Pseudo};
 
@@ -60,7 +60,7 @@ pub(crate) struct Styler<'a> {
     shared: FxHashMap<SharingKey, Rc<Styled>>,
     /// Of the element that was matched last.
     span: Option<Span>,
-    bytes: usize,
+    tally: CssTally,
 }
 
 impl<'a> Styler<'a> {
@@ -84,7 +84,7 @@ impl<'a> Styler<'a> {
             blocks,
             shared,
             span: None,
-            bytes: 0,
+            tally: CssTally::default(),
         }
     }
 
@@ -110,7 +110,7 @@ impl<'a> Styler<'a> {
             Some((None, Matched { origin, layer: None, specificity: 0, block: block? }))
         }));
         found.sort_by(|(_, a), (_, b)| (a.origin, &a.layer, a.specificity).cmp(&(b.origin, &b.layer, b.specificity)));
-        self.spend(found.len() as u64)?;
+        self.spend(4 * found.len() as u64)?;
         Ok(Matches(found))
     }
 
@@ -145,7 +145,7 @@ impl<'a> Styler<'a> {
         if let Some(block) = self.blocks.get(&key) {
             return Ok(Some(block.clone()));
         }
-        count_bytes(&mut self.bytes, css)?;
+        self.tally.add(css)?;
         let start = element.css_span.clone().or_else(|| element.span.clone());
         let mut declarations = Vec::new();
         for item in Cutter::new(start, self.document.is_quirks() || element.is_svg).block(css) {
@@ -177,27 +177,18 @@ impl<'a> Styler<'a> {
             surroundings,
             diagnostics: self.diagnostics,
             span: self.span.as_ref(),
-            steps: 0,
+            steps: self.matcher.steps.get(),
         };
         let styled = Rc::new(computer.style(&rank(matched), self.conditions.moment)?);
         self.depends_on_containers |= computer.surroundings.container_was_used.get() && !self.containers.is_empty();
-        let steps = computer.steps;
-        self.spend(steps)?;
-        styled.style.check_grid()?;
+        self.matcher.steps.set(computer.steps);
+
         self.shared.insert(key, styled.clone());
         Ok(styled)
     }
 
     pub fn spend(&self, steps: u64) -> Result<(), Diagnostic> {
         self.matcher.steps.set(self.matcher.steps.get() + steps);
-        if self.matcher.steps.get() > MAX_CASCADE_STEPS {
-            let limit = format!("{MAX_CASCADE_STEPS} steps");
-            return Err(exceeded(
-                "applying the page's CSS takes too much work",
-                limit,
-                "use fewer and simpler rules, or fewer elements",
-            ));
-        }
-        Ok(())
+        check_steps(self.matcher.steps.get())
     }
 }

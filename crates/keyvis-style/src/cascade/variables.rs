@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use crate::css::at_rules::Registration;
 use crate::css::property::WideKeyword;
 use crate::css::token::{Token, css_too_deep};
-use crate::limits::{MAX_CSS_DEPTH, MAX_VALUE_TOKENS, MAX_VAR_DEPTH, exceeded};
+use crate::limits::{MAX_CSS_DEPTH, MAX_VALUE_TOKENS, MAX_VAR_DEPTH, check_steps, exceeded};
 use crate::{List, Name};
 
 /// The custom properties that an element sets, over those of its ancestors. `None` is a value that is not valid.
@@ -35,7 +35,7 @@ pub(crate) enum Failure {
 pub(crate) struct Resolver<'a> {
     /// Those declared and not yet worked out.
     pub declared: FxHashMap<&'a Name, List<Token>>,
-    pub steps: u64,
+    pub tokens_copied: u64,
     own: FxHashMap<Name, Option<List<Token>>>,
     inherited: Option<&'a Arc<Variables>>,
     registrations: &'a FxHashMap<Name, Registration>,
@@ -44,17 +44,28 @@ pub(crate) struct Resolver<'a> {
 
 impl<'a> Resolver<'a> {
     pub fn new(inherited: Option<&'a Arc<Variables>>, registrations: &'a FxHashMap<Name, Registration>) -> Self {
-        Self { declared: FxHashMap::default(), steps: 0, own: FxHashMap::default(), inherited, registrations, depth: 0 }
+        Self {
+            declared: FxHashMap::default(),
+            tokens_copied: 0,
+            own: FxHashMap::default(),
+            inherited,
+            registrations,
+            depth: 0,
+        }
     }
 
-    pub fn finish(mut self) -> Result<Option<Arc<Variables>>, Diagnostic> {
+    pub fn finish(&mut self) -> Result<Option<Arc<Variables>>, Diagnostic> {
         for name in self.declared.keys().copied().collect::<Vec<_>>() {
             if let Err(Failure::Limit(error)) = self.value(name) {
                 return Err(*error);
             }
         }
         let outer = self.inherited.cloned();
-        Ok(if self.own.is_empty() { outer } else { Some(Arc::new(Variables { own: self.own, outer })) })
+        Ok(if self.own.is_empty() {
+            outer
+        } else {
+            Some(Arc::new(Variables { own: std::mem::take(&mut self.own), outer }))
+        })
     }
 
     pub fn value(&mut self, name: &Name) -> Result<List<Token>, Failure> {
@@ -87,7 +98,8 @@ impl<'a> Resolver<'a> {
         }
         let (mut out, mut room) = (Vec::new(), MAX_VALUE_TOKENS);
         let outcome = self.copy(tokens, &mut out, &mut room, 0);
-        self.steps += (MAX_VALUE_TOKENS - room) as u64;
+        self.tokens_copied += (MAX_VALUE_TOKENS - room) as u64;
+        check_steps(4 * self.tokens_copied).map_err(|error| Failure::Limit(Box::new(error)))?;
         outcome.map(|()| out.into())
     }
 

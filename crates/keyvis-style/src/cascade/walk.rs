@@ -64,6 +64,7 @@ impl<'a> Walk<'a> {
         if self.boxes > MAX_ELEMENTS {
             return Err(too_many_elements());
         }
+        self.styler.spend(styled.animations.iter().map(|animation| 6 * animation.keyframes.len() as u64).sum())?;
         let (style, animations) = (styled.style.clone(), styled.animations.clone());
         Ok(self.attach(StyledNode { parent, children: Vec::new(), style, kind, dom, animations }))
     }
@@ -124,8 +125,9 @@ impl<'a> Walk<'a> {
             self.styler.matches(id, element)?
         };
         let counts_down = parent.is_some_and(|parent| self.nodes[parent].attribute("reversed").is_some());
+        self.styler.spend(self.counters.cost(style))?;
         self.counters.enter(style, self.depth, if counts_down { -1 } else { 1 });
-        self.styler.spend(self.counters.len() as u64)?;
+
         self.with_first_letter(style, &matches, |walk| walk.contents(id, element, node, &matches))?;
         self.counters.leave(self.depth);
         self.styler.containers.truncate(outer_containers);
@@ -237,6 +239,7 @@ impl<'a> Walk<'a> {
             return Ok(());
         }
         let node = self.push(Some(parent), StyledKind::Pseudo(pseudo), &styled, None)?;
+        self.styler.spend(self.counters.cost(&styled.style))?;
         self.counters.enter(&styled.style, self.depth + 1, 1);
         let is_apart = styled.style.position.is_out_of_flow() || styled.style.float != Float::None;
         let waiting = self.first_letter.take_if(|_| is_apart);

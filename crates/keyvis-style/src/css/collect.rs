@@ -13,15 +13,18 @@ use super::rules::{Condition, LayerPath, Origin, Rule, Rules, Subject};
 use super::selector::Selectors;
 use super::sheet::{Cutter, Item, RawRule, rest};
 use super::token::tokenize;
-use crate::limits::{MAX_CSS_BYTES, MAX_CSS_DEPTH, MAX_SHEETS, exceeded, mebibytes};
+use crate::limits::{CssTally, MAX_CSS_DEPTH, MAX_SHEETS, exceeded};
 use crate::resources::rebase;
 use crate::{FontFace, List, Name, Resources, decode};
+
+/// What is defined only while all the conditions hold.
+type Conditional<T> = (List<Arc<Condition>>, T);
 
 /// All that a set of style sheets defines.
 #[derive(Default)]
 pub(crate) struct Sheets {
     pub rules: Rules,
-    pub keyframes: FxHashMap<Name, Vec<(List<Arc<Condition>>, Keyframes)>>,
+    pub keyframes: FxHashMap<Name, Vec<Conditional<Keyframes>>>,
     pub registrations: FxHashMap<Name, Registration>,
     pub font_faces: Vec<FontFace>,
 }
@@ -61,22 +64,7 @@ pub(crate) struct Collector<'a> {
     layers: FxHashMap<(LayerPath, String), usize>,
     importing: Vec<Arc<str>>,
     files: usize,
-    bytes: usize,
-}
-
-/// Counts CSS against its limit. Embedded files are cheap to skip, and do not count.
-pub(crate) fn count_bytes(total: &mut usize, css: &str) -> Result<(), Diagnostic> {
-    let embedded =
-        css.split(";base64,").skip(1).map(|data| data.find([')', '"', '\'', ' ', ';', '{']).unwrap_or(data.len()));
-    *total += css.len() - embedded.sum::<usize>();
-    if *total > MAX_CSS_BYTES {
-        return Err(exceeded(
-            "the page has too much CSS",
-            mebibytes(MAX_CSS_BYTES as u64),
-            "remove the rules that it does not use",
-        ));
-    }
-    Ok(())
+    tally: CssTally,
 }
 
 /// Passes an error on, and collects anything less.
@@ -91,11 +79,11 @@ pub(crate) fn report(diagnostics: &mut Diagnostics, problem: Diagnostic) -> Resu
 impl<'a> Collector<'a> {
     pub fn new(resources: &'a dyn Resources, diagnostics: &'a mut Diagnostics, quirks: bool) -> Self {
         let (sheets, layers, importing) = Default::default();
-        Self { sheets, resources, diagnostics, quirks, layers, importing, files: 0, bytes: 0 }
+        Self { sheets, resources, diagnostics, quirks, layers, importing, files: 0, tally: CssTally::default() }
     }
 
     pub fn add_text(&mut self, css: &str, start: Option<Span>, context: &Context) -> Result<(), Diagnostic> {
-        count_bytes(&mut self.bytes, css).map_err(|error| error.at(start.clone()))?;
+        self.tally.add(css).map_err(|error| error.at(start.clone()))?;
         self.add_items(Cutter::new(start, self.quirks).sheet(css), context)
     }
 

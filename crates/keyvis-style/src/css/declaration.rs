@@ -136,7 +136,11 @@ impl Declaration {
         let name = &*self.name;
         let instead = INSTEAD.iter().find(|(start, _)| name.starts_with(start)).map(|(_, hint)| (*hint).to_owned());
         let is_standard = !matches!(PropertyId::from(name), PropertyId::Custom(_));
-        let near = nearest(name, Property::names()).filter(|near| !is_standard && near.len().abs_diff(name.len()) <= 2);
+        let near = nearest(
+            name,
+            Property::names()
+                .filter(|near| !is_standard && near.len().abs_diff(name.len()) <= 2 && near.get(..1) == name.get(..1)),
+        );
         let hint = instead.or(near.map(|near| format!("did you mean `{near}`?")));
         let hint =
             hint.unwrap_or_else(|| "remove it, or get the effect with a property listed in docs/css.md".to_owned());

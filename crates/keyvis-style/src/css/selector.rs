@@ -1,6 +1,6 @@
 //! Selectors, which lightningcss reads, and how they match elements.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
 use cssparser::{ParseError, Parser, ParserInput};
@@ -79,7 +79,7 @@ struct Place {
 }
 
 /// How far back matching must go after a failure. This keeps it from retrying what cannot succeed.
-#[derive(PartialEq)]
+#[derive(Clone, Copy, PartialEq)]
 enum Outcome {
     Matched,
     TrySibling,
@@ -94,9 +94,15 @@ struct Scope<'a> {
     anchor: Option<DomId>,
 }
 
+/// Where a search started, and how it ended.
+type Search = (DomId, Outcome);
+
 pub(crate) struct Matcher<'a> {
     document: &'a Document,
     places: Vec<Place>,
+    /// For each `~`, by its address, and each parent: the last search.
+    /// The next search can stop there, which keeps long rows of siblings linear.
+    searches: RefCell<FxHashMap<(usize, Option<DomId>), Search>>,
     /// Work done so far. Past the limit nothing matches.
     pub steps: Cell<u64>,
 }
@@ -122,7 +128,7 @@ impl<'a> Matcher<'a> {
                 places[id].index_of_type[1] = tags[&(parent, element.tag.as_str())] + 1 - places[id].index_of_type[0];
             }
         }
-        Self { document, places, steps: Cell::new(0) }
+        Self { document, places, searches: RefCell::default(), steps: Cell::new(0) }
     }
 
     /// Whether a selector of `selectors` matches, leaving aside its pseudo-element.
@@ -158,6 +164,25 @@ impl<'a> Matcher<'a> {
             };
             return if scope.anchor.is_none_or(is_anchored) { Outcome::Matched } else { Outcome::TrySibling };
         };
+        if *combinator != Combinator::LaterSibling || scope.anchor.is_some() {
+            return self.search(*combinator, rest, id, scope, None);
+        }
+        let key = (rest.as_ptr().addr(), self.document.parent(id));
+        let known = self.searches.borrow().get(&key).copied();
+        let outcome = self.search(*combinator, rest, id, scope, known);
+        self.searches.borrow_mut().insert(key, (id, outcome));
+        outcome
+    }
+
+    /// Tries `rest` on the elements that a combinator leads to from `id`.
+    fn search(
+        &self,
+        combinator: Combinator,
+        rest: &[Component],
+        id: DomId,
+        scope: Scope,
+        known: Option<Search>,
+    ) -> Outcome {
         let step =
             |id: DomId| if combinator.is_sibling() { self.places[id].previous } else { self.document.parent(id) };
         for other in std::iter::successors(step(id), |&id| step(id)) {
@@ -169,6 +194,9 @@ impl<'a> Matcher<'a> {
                     return Outcome::TryAncestor;
                 }
                 _ => {}
+            }
+            if let Some((_, outcome)) = known.filter(|(start, _)| *start == other) {
+                return outcome;
             }
         }
         if combinator.is_sibling() { Outcome::TryAncestor } else { Outcome::Never }
@@ -183,7 +211,9 @@ impl<'a> Matcher<'a> {
             Component::ExplicitUniversalType | Component::ExplicitAnyNamespace => true,
             Component::LocalName(name) => element.tag.eq_ignore_ascii_case(&name.name.0),
             Component::ID(name) => element.attribute("id") == Some(&name.0),
-            Component::Class(name) => element.classes().any(|class| class == &*name.0),
+            Component::Class(name) => {
+                element.classes().inspect(|_| self.steps.set(self.steps.get() + 1)).any(|class| class == &*name.0)
+            }
             Component::AttributeInNoNamespaceExists { local_name, .. } => attribute(&local_name.0).is_some(),
             Component::AttributeInNoNamespace { local_name, operator, value, case_sensitivity, never_matches } => {
                 let case = case_sensitivity.to_unconditional(!element.is_svg);

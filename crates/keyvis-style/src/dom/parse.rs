@@ -125,6 +125,9 @@ impl<'a> Recorder<'a> {
     /// The tree is measured this often, since mending bad markup makes elements that have no tags.
     const TAGS_BETWEEN_CHECKS: usize = 1024;
 
+    /// Leaves room for comments, and for each `<` in scripts.
+    const MAX_PIECES: usize = 40 * MAX_ELEMENTS;
+
     fn read(
         builder: TreeBuilder<Handle, RcDom>,
         options: TokenizerOpts,
@@ -148,6 +151,9 @@ impl<'a> Recorder<'a> {
         let (recorder, queue) = (&tokenizer.sink, BufferQueue::default());
         let (mut start, mut checked) = (range.start, 0);
         let openings = text[range.clone()].match_indices('<').map(|(at, _)| range.start + at);
+        if openings.clone().nth(Self::MAX_PIECES).is_some() {
+            return Err(too_many_elements());
+        }
         for end in openings.chain([range.end]).filter(|&end| end > range.start) {
             recorder.piece.set((start, end));
             recorder.unfinished.set(recorder.unfinished.get().or(Some(start)));

@@ -15,11 +15,11 @@ use std::collections::BTreeMap;
 use keyvis_scene::{Diagnostic, Diagnostics, Span};
 use rustc_hash::FxHashMap;
 
-use crate::css::at_rules::Registration;
 use crate::css::collect::{Collector, Context};
 use crate::css::rules::Origin;
 use crate::css::sheet::{Cutter, Item};
 use crate::dom::Document;
+use crate::limits::{CssTally, MAX_CLASSES, exceeded};
 use class::Class;
 use theme::Theme;
 
@@ -53,38 +53,40 @@ pub(crate) struct Tailwind {
 }
 
 impl Tailwind {
-    pub fn of(document: &Document, diagnostics: &mut Diagnostics) -> Option<Self> {
-        let scripts = || document.elements().filter(|(_, element)| element.tag == "script");
-        let (version, loader) =
-            scripts().find_map(|(_, script)| Some((Version::of_script(script.attribute("src")?)?, script)))?;
-        if let Some((_, plugins)) = loader.attribute("src")?.split_once("plugins=") {
-            let message = format!("Tailwind's plugins (`{plugins}`) are not supported, so their classes do nothing");
-            diagnostics.push(
-                Diagnostic::warning("tailwind_plugin", message, "use core utilities or plain CSS")
-                    .at(loader.span.clone()),
-            );
+    /// `None` if the page does not load Tailwind.
+    pub fn of(document: &Document, diagnostics: &mut Diagnostics) -> Result<Option<Self>, Diagnostic> {
+        let Some(mut theme) = Theme::of(document, diagnostics) else { return Ok(None) };
+        let (mut sources, mut sheets, mut tally) = (Vec::new(), Vec::new(), CssTally::default());
+        for (id, style) in
+            document.elements().filter(|(_, it)| it.tag == "style" && it.attribute("type") == Some("text/tailwindcss"))
+        {
+            let css = document.text_content(id);
+            tally.add(&css)?;
+            sources.push((theme.take_definitions(&css), style.css_span.clone()));
         }
-        let mut theme = Theme::new(version);
-        for (code, script) in scripts().map(|(id, script)| (document.text_content(id), script)) {
-            if version == Version::Three && code.contains("tailwind.config") {
-                diagnostics.extend(theme.configure(&code).err().map(|warning| warning.at(script.span.clone())));
-            }
+        for (css, span) in sources {
+            let css = theme.expand(&css, span.as_ref(), diagnostics);
+            tally.add(&css)?;
+            sheets.push((css, span));
         }
-        let styles =
-            document.elements().filter(|(_, it)| it.tag == "style" && it.attribute("type") == Some("text/tailwindcss"));
-        let sources: Vec<_> = styles
-            .map(|(id, style)| (theme.take_definitions(&document.text_content(id)), style.css_span.clone()))
-            .collect();
-        let sheets =
-            sources.into_iter().map(|(css, span)| (theme.expand(&css, span.as_ref(), diagnostics), span)).collect();
         let mut names = FxHashMap::default();
-        for (_, element) in document.elements() {
-            element.classes().for_each(|name| _ = names.entry(name).or_insert(&element.span));
+        for (name, span) in
+            document.elements().flat_map(|(_, element)| element.classes().map(|name| (name, &element.span)))
+        {
+            names.entry(name).or_insert(span);
+            if names.len() > MAX_CLASSES {
+                return Err(exceeded(
+                    "the page has too many different classes",
+                    MAX_CLASSES,
+                    "use style attributes for one-off values",
+                )
+                .at(span.clone()));
+            }
         }
         let mut classes: Vec<_> =
             names.into_iter().filter_map(|(name, span)| Some((Class::parse(name, &theme)?, span.clone()))).collect();
         classes.sort_by(|a, b| a.0.order.cmp(&b.0.order));
-        Some(Self { theme, classes, sheets })
+        Ok(Some(Self { theme, classes, sheets }))
     }
 
     pub fn add_to(self, collector: &mut Collector) -> Result<(), Diagnostic> {
@@ -129,10 +131,11 @@ impl Tailwind {
             collector.add_text(&theme.variables_for(&written), None, &variables)?;
         }
         self.add_keyframes(collector)?;
+        // Registered, they are not inherited.
         let private =
             variable_names(&written).filter(|name| name.starts_with("tw-") && *name != "tw-text-shadow-color");
         for name in private.collect::<std::collections::BTreeSet<_>>() {
-            collector.sheets.registrations.entry(format!("--{name}").into()).or_insert(Registration::default());
+            collector.sheets.registrations.entry(format!("--{name}").into()).or_default();
         }
         Ok(())
     }
@@ -167,6 +170,27 @@ fn variable_names(css: &str) -> impl Iterator<Item = &str> {
 }
 
 impl Theme {
+    /// The default theme of the version that the page loads, with its `tailwind.config` applied.
+    fn of(document: &Document, diagnostics: &mut Diagnostics) -> Option<Self> {
+        let scripts = || document.elements().filter(|(_, element)| element.tag == "script");
+        let (version, loader) =
+            scripts().find_map(|(_, script)| Some((Version::of_script(script.attribute("src")?)?, script)))?;
+        if let Some((_, plugins)) = loader.attribute("src")?.split_once("plugins=") {
+            let message = format!("Tailwind's plugins (`{plugins}`) are not supported, so their classes do nothing");
+            diagnostics.push(
+                Diagnostic::warning("tailwind_plugin", message, "use core utilities or plain CSS")
+                    .at(loader.span.clone()),
+            );
+        }
+        let mut theme = Self::new(version);
+        for (code, script) in scripts().map(|(id, script)| (document.text_content(id), script)) {
+            if version == Version::Three && code.contains("tailwind.config") {
+                diagnostics.extend(theme.configure(&code).err().map(|warning| warning.at(script.span.clone())));
+            }
+        }
+        Some(theme)
+    }
+
     /// A rule that defines the variables of the theme that `css` uses, directly or not.
     fn variables_for(&self, css: &str) -> String {
         let mut used = BTreeMap::new();

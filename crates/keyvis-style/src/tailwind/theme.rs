@@ -88,12 +88,17 @@ impl Theme {
 
     /// Replaces each `theme(colors.red.500)`, `theme(--color-red-500, red)` and `--spacing(4)`.
     pub fn substitute(&self, css: &str) -> String {
+        const LONGEST_CALL: usize = 512;
         let mut css = css.to_owned();
         let mut end = css.len();
         // From the last to the first, so that a fallback is replaced before the call around it.
         while let Some(start) = css[..end].rfind("theme(") {
             end = start;
-            let Some(length) = closing_bracket(&css[start + "theme".len()..]) else { continue };
+            let Some(length) =
+                closing_bracket(&css[start + "theme".len()..css.floor_char_boundary(start + LONGEST_CALL)])
+            else {
+                continue;
+            };
             let call = start..start + "theme".len() + length + 1;
             let arguments = &css[start + "theme(".len()..call.end - 1];
             let (path, fallback) =

@@ -5,7 +5,6 @@ use keyvis_scene::Rgba;
 use super::Version;
 use super::theme::{Theme, key};
 use crate::css::at_rules::read;
-use crate::css::token::{Css, Token, tokenize};
 use crate::parse::{self, commas};
 use crate::parse_color;
 
@@ -158,15 +157,18 @@ impl Theme {
 
 /// Lets `--tw-NAME-color` replace the colours of a list of shadows.
 pub(super) fn tinted(shadows: &str, name: &str, alpha: Option<&str>) -> String {
-    let tint = |token: &Token| {
-        let css = Css(std::slice::from_ref(token)).to_string();
-        match (token, alpha) {
-            (Token::Color { .. }, Some(alpha)) => {
-                format!("var(--tw-{name}-color, {})", faded(&css, alpha, Version::Three))
-            }
-            (Token::Color { .. }, None) => format!("var(--tw-{name}-color, {css})"),
-            _ => css,
-        }
+    let tint = |shadow: &str| {
+        let parts = split_outside(shadow.trim(), ' ').into_iter().filter(|part| !part.is_empty());
+        let (shape, color): (Vec<_>, Vec<_>) =
+            parts.partition(|part| *part == "inset" || read(part, parse::number::length).is_some());
+        let color = match color[..] {
+            _ if shape.len() < 2 => return shadow.to_owned(),
+            [] => "currentcolor",
+            [color] => color,
+            _ => return shadow.to_owned(),
+        };
+        let color = alpha.map_or_else(|| color.to_owned(), |alpha| faded(color, alpha, Version::Three));
+        format!("{} var(--tw-{name}-color, {color})", shape.join(" "))
     };
-    tokenize(shadows, None).unwrap_or_default().iter().map(tint).collect::<Vec<_>>().join(" ")
+    split_outside(shadows, ',').into_iter().map(tint).collect::<Vec<_>>().join(", ")
 }

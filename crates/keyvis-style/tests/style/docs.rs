@@ -19,6 +19,8 @@ fn the_stated_limits_are_the_real_ones() {
     let page = include_str!("../../../../docs/limits.md").replace(',', "");
     let counts = [
         MAX_ELEMENTS,
+        MAX_CSS_PARTS,
+        MAX_CLASSES,
         MAX_ATTRIBUTES,
         MAX_HTML_DEPTH,
         MAX_CSS_DEPTH,

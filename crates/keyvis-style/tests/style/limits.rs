@@ -27,6 +27,11 @@ fn each_limit_refuses() {
         (html(&format!("body {{ {chained_variables} top: var(--v{}) }}", MAX_VAR_DEPTH + 2), ""), "var() is nested"),
         (html("body { grid-template-columns: repeat(99999999, 1fr) }", ""), "too many tracks"),
         (html("body { grid-row: 1 / 99999 }", ""), "too many tracks"),
+        (
+            html("p { grid: repeat(1000, 1fr) / repeat(1000, 1fr) }", &chain(1000, |n| format!("<p style=order:{n}>"))),
+            "too much work",
+        ),
+        (html(&"a,".repeat(MAX_CSS_PARTS + 1), ""), "too much CSS"),
         (html(&" ".repeat(MAX_CSS_BYTES + 1), ""), "too much CSS"),
         (" ".repeat(MAX_INPUT_BYTES + 1), "too large"),
     ];
@@ -34,6 +39,15 @@ fn each_limit_refuses() {
         let refusal = Setup::default().run(&source).err().unwrap_or_else(|| panic!("accepted, not {expected}"));
         assert!(&*refusal.code == "limit_exceeded" && refusal.message.contains(expected), "{refusal}, not {expected}");
     }
+}
+
+#[test]
+fn a_long_row_of_siblings_stays_within_the_steps() {
+    let page = page(
+        ".a ~ i { order: 1 } .b ~ i { order: 2 }",
+        &format!("<i class=a></i>{}<i id=x></i>", "<i></i>".repeat(7000)),
+    );
+    assert_eq!(page.style("x").order, 1);
 }
 
 #[test]

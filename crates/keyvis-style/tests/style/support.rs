@@ -26,7 +26,7 @@ impl Setup<'_> {
         let mut diagnostics = Diagnostics::default();
         let document = Document::parse(html, &mut diagnostics)?;
         let stylist = Stylist::new(&document, self.defaults, &self.loader, &mut diagnostics)?;
-        let tree = stylist.style(&document, &self.conditions.unwrap_or_else(|| canvas()), &mut diagnostics)?;
+        let tree = stylist.style(&document, &self.conditions.unwrap_or(canvas()), &mut diagnostics)?;
         Ok(Page { tree, diagnostics: diagnostics.into_vec(), font_faces: stylist.font_faces().to_vec() })
     }
 }
