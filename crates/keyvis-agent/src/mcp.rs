@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::ops::ControlFlow;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use keyvis_compile::Environment;
@@ -86,11 +86,17 @@ impl Session {
         cancelled: impl Fn() -> bool,
     ) -> Result<Answer, Diagnostic> {
         let tool = Tool::find(name)?;
+        if tool.mutating && self.policy == Policy::ReadOnly {
+            let message = format!("this server is read-only, and `{name}` makes a change");
+            return Err(Diagnostic::error("read_only", message, "say what you would change, and leave it to the person"));
+        }
         let mut workspace = self.workspace(arguments.shift_remove("project"))?;
         let (folder, arguments) = (workspace.folder().to_owned(), Value::Object(arguments));
         let plan = matches!(name, "preview_plan" | "accept_plan").then(|| schema::parse::<Plan>(arguments.clone()));
         let plan = plan.transpose()?;
-        self.permit(tool, &folder, plan.as_ref())?;
+        if tool.mutating && self.policy == Policy::PlanFirst {
+            self.require_plan(&folder, plan.as_ref())?;
+        }
 
         let mut observe = |_| if cancelled() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) };
         let agreement = self.agreed.get(&folder);
@@ -126,20 +132,16 @@ impl Session {
         Workspace::within(&self.root, name, &self.environment)
     }
 
-    fn permit(&self, tool: &Tool, folder: &PathBuf, plan: Option<&Plan>) -> Result<(), Diagnostic> {
-        match self.policy {
-            _ if !tool.mutating => Ok(()),
-            Policy::ReadOnly => {
-                let message = format!("this server is read-only, and `{}` makes a change", tool.name);
-                Err(Diagnostic::error("read_only", message, "say what you would change, and leave it to the person"))
-            }
-            Policy::PlanFirst if plan.is_some() && self.previewed.get(folder) != plan => {
+    /// Under plan-first, lets a change through if it accepts the previewed plan or one has been accepted.
+    fn require_plan(&self, folder: &Path, accepted: Option<&Plan>) -> Result<(), Diagnostic> {
+        match accepted {
+            Some(plan) if self.previewed.get(folder) != Some(plan) => {
                 Err(needs_plan("this is not the plan that was last previewed".to_owned()))
             }
-            Policy::PlanFirst if plan.is_none() && !self.agreed.contains_key(folder) => {
+            None if !self.agreed.contains_key(folder) => {
                 Err(needs_plan("nothing changes before a plan is accepted".to_owned()))
             }
-            Policy::PlanFirst | Policy::Open => Ok(()),
+            _ => Ok(()),
         }
     }
 }

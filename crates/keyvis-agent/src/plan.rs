@@ -46,6 +46,7 @@ pub struct PlannedElement {
 impl Plan {
     /// The planned words, set by the stance alone. Fails if the plan cannot be carried out.
     pub(crate) fn sketch(&self, workspace: &Workspace) -> Result<Design, Diagnostic> {
+        validate_brief(&self.brief, workspace)?;
         let html = r#"<main data-kv-id="kv-sketch" data-kv-layout="stack" data-kv-tone="background"></main>"#;
         let mut edits = Vec::new();
         for (index, element) in self.elements.iter().enumerate() {
@@ -84,7 +85,7 @@ impl Plan {
         let [planned, made] =
             [self.brief.clone(), scene.source.edited_brief()].map(|brief| brief.resolved(stances).unwrap_or(brief));
         let camera = scene.source.edits.iter().rev().find_map(|edit| match edit {
-            Edit::SetCamera { preset, .. } => Some(preset.clone()).filter(|preset| is_movement(preset)),
+            Edit::SetCamera { preset, .. } => Some(preset.as_str()),
             _ => None,
         });
         let colours = made.palette.tones();
@@ -93,7 +94,7 @@ impl Plan {
             differs("the display font", planned.typography.display.as_ref(), made.typography.display.as_ref()),
             differs("the canvas", self.size, Some(scene.size)),
             differs("the length in ms", self.duration_ms, Some(scene.duration.round() as u32)),
-            camera.and_then(|preset| differs("the camera", self.camera().or(Some("still")), Some(&preset))),
+            camera.filter(|preset| is_movement(preset)).and_then(|preset| differs("the camera", self.camera().or(Some("still")), Some(preset))),
         ];
         compared.extend(
             planned
@@ -109,6 +110,11 @@ impl Plan {
             .chain(missing.map(|element| format!("the planned {} `{}` is left out", element.role, element.id)))
             .collect()
     }
+}
+
+/// Holds a brief that came as arguments to the rules of one that comes as a file.
+pub(crate) fn validate_brief(brief: &Brief, workspace: &Workspace) -> Result<(), Diagnostic> {
+    keyvis_project::parse_brief(&serde_json::json!(brief).to_string())?.resolved(&workspace.stances()?).map(drop)
 }
 
 fn is_movement(preset: &str) -> bool {

@@ -171,7 +171,7 @@ impl Answer {
         self
     }
 
-    /// The data for a model's context: nothing empty, no long fractions, and no list of hundreds.
+    /// The data for a model's context: no nulls, no long fractions, and no list of hundreds.
     pub fn text(&self) -> String {
         match &self.data {
             Value::String(text) => text.clone(),
@@ -190,7 +190,7 @@ fn compact(value: &Value) -> Value {
     const LONGEST_LIST: usize = 120;
     match value {
         Value::Object(fields) => {
-            let kept = fields.iter().filter(|(_, value)| !value.is_null() && *value != "");
+            let kept = fields.iter().filter(|(_, value)| !value.is_null());
             Value::Object(kept.map(|(name, value)| (name.clone(), compact(value))).collect())
         }
         Value::Array(items) => {

@@ -331,6 +331,9 @@ impl Desk<'_> {
     pub fn ask(&mut self, question: &Question, subject: &str) -> Result<Decision, End> {
         self.save()?;
         if self.unattended {
+            if let Question::Plan { plan } = question {
+                self.log(LogKind::Note, plan.to_string().trim_end());
+            }
             self.log(LogKind::Note, format!("Unattended, so yes to {subject}."));
             return Ok(Decision::Yes);
         }

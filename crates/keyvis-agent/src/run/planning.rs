@@ -10,8 +10,6 @@ use super::{Decision, LogKind, Part, Question, Role, Status, Step};
 use crate::plan::Agreement;
 use crate::{Answer, Caller, Picture, Plan, memory};
 
-const TOOLS: [&str; 3] = ["search_assets", "inspect", "picture"];
-
 impl Controller<'_> {
     pub(super) fn plan(&mut self) -> Result<Step, End> {
         while self.progress().agreement.is_none() {
@@ -57,7 +55,8 @@ impl Controller<'_> {
         }
         let stances = format!("# Stances\n\n{}", self.consult("list_stances")?.text());
         let form = Form::of::<Plan>("submit_plan", "Hands the plan to the person.");
-        let mut talk = self.converse(Role::Planner, &stances, &TOOLS, vec![form]);
+        let tools: &[&str] = if self.workspace.has_project() { &["search_assets", "picture"] } else { &["search_assets"] };
+        let mut talk = self.converse(Role::Planner, &stances, tools, vec![form]);
         talk.say(&format!("# Request\n\n{}\n{}", self.request(), self.recollection()?));
         if self.workspace.has_project() {
             let design = material(&self.consult("inspect")?.text());

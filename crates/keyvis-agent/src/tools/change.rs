@@ -7,6 +7,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::look::VersionName;
+use crate::plan::validate_brief;
 use crate::registry::Operation;
 use crate::{Answer, Caller, Plan, Workspace};
 
@@ -50,8 +51,8 @@ pub struct WriteBrief(Brief);
 
 impl Operation for WriteBrief {
     fn run(self, workspace: &mut Workspace, caller: &mut Caller) -> Result<Answer, Diagnostic> {
-        let brief = keyvis_project::parse_brief(&json!(self.0).to_string())?;
-        brief.resolved(&workspace.stances()?)?;
+        let Self(brief) = self;
+        validate_brief(&brief, workspace)?;
         let project = workspace.started_project(caller.commit.author)?;
         if project.brief().is_ok_and(|current| current == brief) {
             return Ok(Answer::new(json!({ "version": project.version()?, "changes": [], "diagnostics": [] })));

@@ -96,7 +96,7 @@ fn describe(element: &Element, parent: Option<&Element>) -> Value {
     json!({
         "id": element.id, "in": parent.map(|parent| &parent.id), "role": element.role, "tone": element.tone,
         "text": element.text, "box": format!("{width:.0}x{height:.0} at {x:.0},{y:.0}"),
-        "motion": motion.join("; "), "locked": element.locked.then_some(true),
+        "motion": element.motion.as_ref().map(|_| motion.join("; ")), "locked": element.locked.then_some(true),
     })
 }
 

@@ -54,3 +54,15 @@ fn the_guides_page_and_edit_work_and_its_presets_exist() {
         assert_eq!(Preset::find(name).unwrap().name, name);
     }
 }
+
+#[test]
+fn the_examples_compile_without_warnings_and_pass_the_checks() {
+    for name in ["night-train", "jazz-weekend", "seed-swap"] {
+        let read = |file: &str| fs::read_to_string(in_repository(&format!("examples/{name}/{file}"))).unwrap();
+        let mut desk = Desk::new();
+        desk.data("write_brief", serde_json::from_str(&read("brief.json")).unwrap());
+        assert_eq!(desk.data("write_draft", json!({ "html": read("page.html") }))["diagnostics"], json!([]), "{name}");
+        let report = desk.data("check", json!({}));
+        assert_eq!(report["passed"], true, "{name}: {report}");
+    }
+}
