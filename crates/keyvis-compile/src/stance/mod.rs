@@ -163,6 +163,15 @@ impl Restyling {
     ) -> Result<Recolouring, Diagnostic> {
         let (target, by_stance) = (self.brief.palette.tones(), self.stance.is_some());
         let spare_accent = target.get(&Tone::Accent).copied().unwrap_or(default_palette()[&Tone::Accent]);
+        if !marked.contains_key(&Tone::Background) && surveyor.source.html.contains("var(--kv-background") {
+            // The page is written in tones. Given the brief's colours from the start, its mixes of them are exact.
+            let stated = target.clone().into_iter().chain(marked).collect();
+            return Ok(Recolouring {
+                own: tone::complete(stated, styles, spare_accent, false),
+                target,
+                by_stance: false,
+            });
+        }
         let mut own = tone::complete(marked, styles, spare_accent, by_stance);
         if let Some(earlier) = earlier.filter(|_| !target.is_empty()) {
             let styles = surveyor.styles(&earlier, &unknown_tones())?;

@@ -4,7 +4,8 @@ use keyvis_style::{Document, Element, Resources, StyledTree};
 
 use crate::edit::inline::colours_in;
 
-/// Whether the page sets no colour and no font of its own. Naming a tone, as in `var(--kv-accent)`, sets neither.
+/// Whether the page sets no colour and no font of its own. Naming a tone, as in `var(--kv-accent)`, sets neither,
+/// unless the same CSS also sizes type: that page is designed, in the colours of its brief.
 pub fn is_unstyled(document: &Document, resources: &dyn Resources) -> bool {
     let styles = |(node, element): (_, &Element)| match element.tag.as_str() {
         "style" => sets_look(&document.text_content(node)),
@@ -44,7 +45,8 @@ fn sets_look(css: &str) -> bool {
     };
     let imports =
         css.split("@import").skip(1).any(|rule| !rule.split(';').next().unwrap_or_default().contains("//fonts."));
-    imports || declarations.filter_map(|piece| piece.split_once(':')).any(sets)
+    let is_designed_in_tones = css.contains("var(--kv-") && css.contains("font-size");
+    imports || is_designed_in_tones || declarations.filter_map(|piece| piece.split_once(':')).any(sets)
 }
 
 /// Whether the page leaves the size and place of everything in its body to others.

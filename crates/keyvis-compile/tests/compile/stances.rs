@@ -128,3 +128,15 @@ fn reduced_motion_only_fades() {
         scene.elements.iter().filter_map(|element| element.motion.as_ref()).flat_map(|motion| &motion.tracks).collect();
     assert!(matches!(tracks[..], [only] if only.property == keyvis_scene::Property::Opacity));
 }
+
+#[test]
+fn a_page_designed_in_tones_keeps_its_layout_and_mixes_the_briefs_colours() {
+    let html = "<style>body { margin: 0; background: var(--kv-background); font-size: 20px }
+        p { margin: 0; height: 40px; background: color-mix(in srgb, var(--kv-accent), var(--kv-surface)) }</style>
+        <p data-kv-id=card data-kv-role=card></p>";
+    let brief = json!({"stance": "glassmorphic-tech", "palette": {"accent": "#c80000", "surface": "#0000c8"}});
+    let design = try_design(Source { brief: serde_json::from_value(brief).unwrap(), ..bare(html) }).unwrap();
+    let bounds = element(design.scene(), "card").bounds;
+    assert_eq!((bounds.x, bounds.y, bounds.height), (0.0, 0.0, 40.0));
+    assert_eq!(crate::support::color_at(&design, keyvis_scene::Moment::Settled, 10, 10), "#640064");
+}
