@@ -88,7 +88,11 @@ impl Session {
         let tool = Tool::find(name)?;
         if tool.mutating && self.policy == Policy::ReadOnly {
             let message = format!("this server is read-only, and `{name}` makes a change");
-            return Err(Diagnostic::error("read_only", message, "say what you would change, and leave it to the person"));
+            return Err(Diagnostic::error(
+                "read_only",
+                message,
+                "say what you would change, and leave it to the person",
+            ));
         }
         let mut workspace = self.workspace(arguments.shift_remove("project"))?;
         let (folder, arguments) = (workspace.folder().to_owned(), Value::Object(arguments));

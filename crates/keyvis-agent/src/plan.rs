@@ -94,7 +94,9 @@ impl Plan {
             differs("the display font", planned.typography.display.as_ref(), made.typography.display.as_ref()),
             differs("the canvas", self.size, Some(scene.size)),
             differs("the length in ms", self.duration_ms, Some(scene.duration.round() as u32)),
-            camera.filter(|preset| is_movement(preset)).and_then(|preset| differs("the camera", self.camera().or(Some("still")), Some(preset))),
+            camera
+                .filter(|preset| is_movement(preset))
+                .and_then(|preset| differs("the camera", self.camera().or(Some("still")), Some(preset))),
         ];
         compared.extend(
             planned

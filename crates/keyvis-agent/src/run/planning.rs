@@ -55,7 +55,8 @@ impl Controller<'_> {
         }
         let stances = format!("# Stances\n\n{}", self.consult("list_stances")?.text());
         let form = Form::of::<Plan>("submit_plan", "Hands the plan to the person.");
-        let tools: &[&str] = if self.workspace.has_project() { &["search_assets", "picture"] } else { &["search_assets"] };
+        let tools: &[&str] =
+            if self.workspace.has_project() { &["search_assets", "picture"] } else { &["search_assets"] };
         let mut talk = self.converse(Role::Planner, &stances, tools, vec![form]);
         talk.say(&format!("# Request\n\n{}\n{}", self.request(), self.recollection()?));
         if self.workspace.has_project() {

@@ -1,7 +1,7 @@
 //! The tools that make a version.
 
-use keyvis_project::{Commit, Project, folder_of, parse_edits, read_text};
-use keyvis_scene::{Brief, Diagnostic, Edit, Scene, Source};
+use keyvis_project::{Commit, Outcome, Project, folder_of, parse_edits, read_text};
+use keyvis_scene::{Brief, Change, Diagnostic, Edit, Scene, Source};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -10,6 +10,14 @@ use super::look::VersionName;
 use crate::plan::validate_brief;
 use crate::registry::Operation;
 use crate::{Answer, Caller, Plan, Workspace};
+
+/// The new version, with its first changes in words.
+fn report(Outcome { version, changes, diagnostics }: Outcome) -> Answer {
+    const SPELLED_OUT: usize = 12;
+    Answer::new(
+        json!({ "version": version, "changes": Change::summary(&changes, SPELLED_OUT), "diagnostics": diagnostics }),
+    )
+}
 
 impl<'a> Caller<'a> {
     /// Shows the guard, if there is one, what `change` would make of the source. The commit that it gives is tied to
@@ -53,12 +61,16 @@ impl Operation for WriteBrief {
     fn run(self, workspace: &mut Workspace, caller: &mut Caller) -> Result<Answer, Diagnostic> {
         let Self(brief) = self;
         validate_brief(&brief, workspace)?;
+        let is_new = !workspace.has_project();
         let project = workspace.started_project(caller.commit.author)?;
         if project.brief().is_ok_and(|current| current == brief) {
-            return Ok(Answer::new(json!({ "version": project.version()?, "changes": [], "diagnostics": [] })));
+            return Ok(report(Outcome { version: project.version()?, changes: Vec::new(), diagnostics: Vec::new() }));
         }
         let commit = caller.cleared(project, |source| source.brief = brief.clone())?;
-        Ok(Answer::new(project.write_brief(&brief, commit)?))
+        let outcome = project.write_brief(&brief, commit)?;
+        // Nobody needs to hear how the starter page changed.
+        let started = json!({ "version": outcome.version, "changes": "started the project" });
+        Ok(if is_new { Answer::new(started) } else { report(outcome) })
     }
 }
 
@@ -81,12 +93,11 @@ impl Operation for WriteDraft {
         let project = workspace.started_project(caller.commit.author)?;
         let commit = caller.cleared(project, |source| source.html.clone_from(&html))?;
         let outcome = project.import(&html, file.as_deref().map(folder_of), commit)?;
-        // A new page changes nearly everything, and its author knows how.
-        let changes = keyvis_scene::Change::summary(&outcome.changes, 5);
+        // A new page changes nearly everything, and its author knows how. `history` can list it.
         let scene = project.design()?.scene().clone();
         Ok(Answer::new(json!({
             "version": outcome.version, "size": scene.size.to_string(), "durationMs": scene.duration,
-            "summary": changes, "diagnostics": outcome.diagnostics,
+            "diagnostics": outcome.diagnostics,
         })))
     }
 }
@@ -104,7 +115,7 @@ impl Operation for EditDesign {
         let edits = parse_edits(&self.edits.as_str().map_or_else(|| self.edits.to_string(), str::to_owned))?;
         let project = workspace.project()?;
         let commit = caller.cleared(project, |source| source.edits.extend_from_slice(&edits))?;
-        Ok(Answer::new(project.edit(&edits, commit)?))
+        Ok(report(project.edit(&edits, commit)?))
     }
 }
 
@@ -117,7 +128,7 @@ pub struct Rollback {
 
 impl Operation for Rollback {
     fn run(self, workspace: &mut Workspace, caller: &mut Caller) -> Result<Answer, Diagnostic> {
-        type Step = fn(&Project, u32, Commit) -> Result<keyvis_project::Outcome, Diagnostic>;
+        type Step = fn(&Project, u32, Commit) -> Result<Outcome, Diagnostic>;
         let project = workspace.project()?;
         let current = project.version()?;
         let (target, step): (_, Step) = match self.to.to_string().as_str() {
@@ -134,7 +145,7 @@ impl Operation for Rollback {
             }
             None => caller.commit,
         };
-        Ok(Answer::new(step(project, target, commit)?))
+        Ok(report(step(project, target, commit)?))
     }
 }
 

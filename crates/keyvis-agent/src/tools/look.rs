@@ -68,6 +68,7 @@ impl Operation for Inspect {
         let holder = self.id.map(|id| element(scene, &id)).transpose()?;
         let listed = |element: &&Element| match holder {
             Some(holder) => scene.lineage(element).any(|above| above.id == holder.id),
+            None if element.tag.starts_with("::") => false,
             None => element.named || element.role.is_some() || element.text.is_some() || element.motion.is_some(),
         };
         let nodes = scene.elements.iter().filter(listed).map(|element| {
