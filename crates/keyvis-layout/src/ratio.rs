@@ -6,7 +6,7 @@ use taffy::{LayoutInput, MaybeMath, RequestedAxis, RunMode, SizingMode};
 use crate::tree::{BoxId, BoxTree, Kind};
 
 impl BoxTree<'_> {
-    fn ratio(&self, id: BoxId) -> Option<f32> {
+    pub fn ratio(&self, id: BoxId) -> Option<f32> {
         let own = &self.boxes[id];
         own.style
             .aspect_ratio

@@ -207,8 +207,9 @@ impl<'a> BoxTree<'a> {
         floats: Option<&mut BlockContext<'_>>,
     ) -> LayoutOutput {
         inputs.known_dimensions.width = inputs.known_dimensions.width.or_else(|| self.settle_width(id, inputs));
-        if inputs.known_dimensions.height.is_none() {
-            inputs.known_dimensions.height = self.height_by_ratio(id, inputs);
+        if self.ratio(id).is_some() {
+            inputs.known_dimensions.height =
+                inputs.known_dimensions.height.or_else(|| self.height_by_ratio(id, inputs));
             inputs.known_dimensions_are_definite.height = true;
         }
         // Room below limits nothing in horizontal writing, but taffy would stretch flex items to it.

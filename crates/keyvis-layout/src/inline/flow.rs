@@ -1,7 +1,7 @@
 //! A paragraph as a box among taffy's: measuring it, and stacking its lines beside floats.
 
 use keyvis_scene::{Point, Rect, Sides};
-use keyvis_style::{Display, Float, LineHeight, Overflow, TextWrapStyle};
+use keyvis_style::{BoxDecorationBreak, Display, Float, LineHeight, Overflow, TextWrapStyle};
 use rustc_hash::FxHashMap;
 use taffy::{
     AvailableSpace, AxisStaticEdge, AxisStaticPosition, Baselines, BlockContext, Clear, FloatDirection, LayoutInput,
@@ -98,9 +98,9 @@ impl<'a> BoxTree<'a> {
             }
         });
         let room = if space == AvailableSpace::MinContent { 0.0 } else { f32::INFINITY };
-        let indent = paragraph.indent(0.0);
+        let indent = |start| paragraph.indent(start, 0.0);
         let widths = wrap::lines(&paragraph.pieces, room, indent, Wrap::Anywhere)
-            .map(|line| wrap::line_width(&paragraph.pieces[line.clone()]) + if line.start == 0 { indent } else { 0.0 });
+            .map(|line| wrap::line_width(&paragraph.pieces[line.clone()]) + indent(line.start));
         snap_up(widths.fold(0.0, f32::max))
     }
 
@@ -177,11 +177,12 @@ impl<'a> BoxTree<'a> {
             TextWrapStyle::Pretty => Some(Evenness::NoOrphan),
             TextWrapStyle::Auto => None,
         };
-        let mut even_ends =
-            evenness.map(|evenness| wrap::even_line_ends(pieces, width, paragraph.indent(width), evenness).into_iter());
+        let mut even_ends = evenness.map(|evenness| {
+            wrap::even_line_ends(pieces, width, &|start| paragraph.indent(start, width), evenness).into_iter()
+        });
         let (mut start, mut floated, mut count) = (0, 0, 0);
         while start < pieces.len() || count == 0 {
-            let indent = if start == 0 { paragraph.indent(width) } else { 0.0 };
+            let indent = paragraph.indent(start, width);
             let mut slot = Slot { x: 0.0, y: sheet.height, width };
             let even_end = even_ends.as_mut().and_then(Iterator::next);
             let end_in = |slot: Slot| {
@@ -318,8 +319,23 @@ fn free_slot(paragraph: &Paragraph, start: usize, y: f32, width: f32, floats: &B
 }
 
 impl Paragraph<'_> {
-    fn indent(&self, width: f32) -> f32 {
-        if self.is_first { self.style().text_indent.resolve(width) } else { 0.0 }
+    /// The room that a line starting at piece `start` loses before it: `text-indent`, or the edges of cloned boxes.
+    fn indent(&self, start: usize, width: f32) -> f32 {
+        if start == 0 && self.is_first {
+            self.style().text_indent.resolve(width)
+        } else {
+            self.cloned_edges(start, true)
+        }
+    }
+
+    /// The edges that `box-decoration-break: clone` repeats after, or before, a line break at piece `index`.
+    pub(super) fn cloned_edges(&self, index: usize, opening: bool) -> f32 {
+        let Some(piece) = self.pieces.get(index) else { return 0.0 };
+        let cut =
+            self.lineage(piece.span).skip(usize::from(piece.kind == PieceKind::Open)).map(|span| &self.spans[span]);
+        cut.filter(|span| span.style.box_decoration_break == BoxDecorationBreak::Clone)
+            .map(|span| span.edge_width(opening))
+            .sum()
     }
 
     /// Sets the widths that depend on the room: those of inline boxes' edges, and by `of_box` those of other boxes.

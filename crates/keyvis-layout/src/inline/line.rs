@@ -123,7 +123,7 @@ impl<'p, 'a> Line<'p, 'a> {
         if !is_last && all.last().is_some_and(|piece| piece.hyphen_width() > 0.0) {
             append(&mut pieces, paragraph.hyphen.as_ref());
         }
-        let room = slot.width - indent;
+        let room = slot.width - indent - paragraph.cloned_edges(range.end, false);
         let overflows = style.text_overflow == TextOverflow::Ellipsis
             && style.overflow_x != Overflow::Visible
             && width(&pieces) > room + 0.02;
@@ -166,7 +166,7 @@ impl<'p, 'a> Line<'p, 'a> {
         Self {
             paragraph,
             pieces,
-            x: slot.x + offset + if is_rtl { 0.0 } else { indent },
+            x: slot.x + offset + if is_rtl || range.start > 0 { 0.0 } else { indent },
             slot,
             is_first: range.start == 0,
         }

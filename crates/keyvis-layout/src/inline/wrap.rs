@@ -65,11 +65,15 @@ pub(super) fn line_width(line: &[Piece]) -> f32 {
     kept.map(|(_, piece)| piece.width).sum::<f32>() + hyphen_before(line, line.len())
 }
 
-/// The lines of a paragraph that is `room` wide throughout, the first of them shorter by `indent`.
-pub(super) fn lines(pieces: &[Piece], room: f32, indent: f32, in_words: Wrap) -> impl Iterator<Item = Range<usize>> {
+/// The lines of a paragraph that is `room` wide throughout, each shorter by the `indent` of its first piece.
+pub(super) fn lines(
+    pieces: &[Piece],
+    room: f32,
+    indent: impl Fn(usize) -> f32,
+    in_words: Wrap,
+) -> impl Iterator<Item = Range<usize>> {
     let line = move |start: usize| {
-        let room = if start == 0 { room - indent } else { room };
-        (start < pieces.len()).then(|| start..line_end(pieces, start, room, in_words))
+        (start < pieces.len()).then(|| start..line_end(pieces, start, room - indent(start), in_words))
     };
     std::iter::successors(line(0), move |previous| line(previous.end))
 }
@@ -83,7 +87,12 @@ pub(super) enum Evenness {
 }
 
 /// Moves the ends of the greedy lines so that they look better, keeping their number, as Chromium does.
-pub(super) fn even_line_ends(pieces: &[Piece], room: f32, indent: f32, evenness: Evenness) -> Vec<usize> {
+pub(super) fn even_line_ends(
+    pieces: &[Piece],
+    room: f32,
+    indent: &impl Fn(usize) -> f32,
+    evenness: Evenness,
+) -> Vec<usize> {
     const MOST_BALANCED: usize = 6;
     const MOST_REWRAPPED: usize = 4;
     let greedy: Vec<_> = lines(pieces, room, indent, Wrap::InEmergency).collect();
@@ -112,7 +121,7 @@ fn best_ends(
     pieces: &[Piece],
     greedy: &[Range<usize>],
     room: f32,
-    indent: f32,
+    indent: &impl Fn(usize) -> f32,
     evenness: Evenness,
 ) -> Option<Vec<usize>> {
     const ORPHAN_COST: f32 = 50_000.0;
@@ -130,7 +139,7 @@ fn best_ends(
     }));
     let ink_end: Vec<f32> = stops.iter().map(|&stop| line_width(&pieces[start..stop])).collect();
     let cost = |from: usize, to: usize| {
-        let slack = room - ink_end[to] + reached[stops[from] - start] - if stops[from] == 0 { indent } else { 0.0 };
+        let slack = room - ink_end[to] + reached[stops[from] - start] - indent(stops[from]);
         match evenness {
             _ if slack < -TOLERANCE => f32::INFINITY,
             Evenness::NoOrphan if stops[to] == end => f32::from(to == from + 1) * ORPHAN_COST,
