@@ -166,6 +166,10 @@ fn shape(paragraph: &mut Paragraph, run: &Run, buffer: &mut Buffer, fonts: &mut 
     let upright_advance =
         |advance: f32| if (advance - height).abs() < 1.0 && advance != style.font_size { height } else { advance };
 
+    // Upright glyphs share the first font's alphabetic baseline, and are centred by their own font's metrics.
+    let first = paragraph.spans[run.span].metrics;
+    let off_centre = (metrics.ascent - metrics.descent - first.ascent + first.descent) / 2.0;
+
     let shaped: Vec<_> = buffer.glyph_infos().iter().zip(buffer.glyph_positions()).collect();
     let mut pieces = Vec::new();
     for glyphs in shaped.chunk_by(|a, b| a.0.cluster == b.0.cluster) {
@@ -174,7 +178,7 @@ fn shape(paragraph: &mut Paragraph, run: &Run, buffer: &mut Buffer, fonts: &mut 
             let [x, y, x_advance, y_advance] =
                 [place.x_offset, place.y_offset, place.x_advance, place.y_advance].map(|v| v as f32 * unit);
             let (along, across, advance) =
-                if run.upright { (-y, -x, upright_advance(-y_advance)) } else { (x, -y, x_advance) };
+                if run.upright { (-y, -x - off_centre, upright_advance(-y_advance)) } else { (x, -y, x_advance) };
             paragraph.glyphs.push(Glyph { id: info.glyph_id, x: width + along, y: across, ..Glyph::default() });
             width += advance;
         }
