@@ -13,7 +13,8 @@ import { binary } from "./support.js";
 export async function openStudio(browser, input, env = {}) {
   const options = { env: { ...process.env, ...env }, stdio: ["ignore", "pipe", "inherit"] };
   const server = spawn(binary, ["studio", input, "--no-open"], options);
-  process.on("exit", () => server.kill());
+  const stop = () => server.kill();
+  process.on("exit", stop);
   const [url] = await once(createInterface(server.stdout), "line");
   const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });
   const errors = [];
@@ -37,7 +38,8 @@ export async function openStudio(browser, input, env = {}) {
     },
     async close() {
       await page.close();
-      server.kill();
+      process.off("exit", stop);
+      stop();
       if (errors.length) throw errors[0];
     },
   };

@@ -9,7 +9,12 @@ const pictures = new Map();
 function row({ version, name, author, time, summary, current }) {
   if (!pictures.has(version))
     pictures.set(version, h("img", { loading: "lazy", src: `thumbnail?version=${version}`, alt: "" }));
-  const when = new Date(time).toLocaleString([], { weekday: "short", hour: "2-digit", minute: "2-digit" });
+  const when = new Date(time).toLocaleString([], {
+    weekday: "short",
+    hour: "2-digit",
+    minute: "2-digit",
+    hourCycle: "h23",
+  });
   const back = button("Roll back", () => changer()("rollback", { to: version }));
   back.ariaLabel = `Roll back to version ${version}`;
   return h(

@@ -87,7 +87,7 @@ function show(event) {
           h(
             "label",
             {},
-            h("span", {}, `${Math.round(event.used[key]).toLocaleString()} ${key}`),
+            h("span", {}, `${key}: ${Math.round(event.used[key]).toLocaleString()}`),
             h("progress", { max: event.limits[key], value: event.used[key] }),
           ),
         ),
