@@ -136,6 +136,7 @@ fn tag(node: &StyledNode) -> &str {
         Some(Pseudo::After) => "::after",
         Some(Pseudo::Marker) => "::marker",
         Some(Pseudo::FirstLetter) => "::first-letter",
+        Some(Pseudo::FirstLine) => "::first-line",
         Some(Pseudo::Placeholder) => "::placeholder",
     }
 }

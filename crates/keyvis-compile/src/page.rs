@@ -42,28 +42,28 @@ impl Page {
     ) -> Result<Self, Diagnostic> {
         /// Each pass settles one more level of containers within containers.
         const MOST_PASSES: usize = 4;
-        let mut containers = HashMap::new();
+        let mut measures = (HashMap::new(), HashMap::new());
         let mut passes = 1;
         loop {
             let fonts = RefCell::new(&mut assets.fonts);
             let font_units = |style: &_| fonts.borrow_mut().units(style);
             let conditions = Conditions {
                 moment,
-                containers: &containers,
+                containers: &measures.0,
+                first_lines: &measures.1,
                 only: view.only,
                 font_units: &font_units,
-                ..Conditions::new(view.viewport)
+                viewport: view.viewport,
             };
             let tree = stylist.style(document, &conditions, &mut assets.diagnostics)?;
             let page = Self::lay_out(tree, view, assets);
-            if !page.tree.depends_on_containers || passes == MOST_PASSES {
+            let containers = if page.tree.depends_on_containers { page.containers() } else { HashMap::new() };
+            let first_lines = page.tree.measure_first_lines(|text| page.layout[text].text.iter().map(|it| &it.run));
+            let measured = (containers, first_lines);
+            if measured == measures || passes == MOST_PASSES {
                 return Ok(page);
             }
-            let measured = page.containers();
-            if measured == containers {
-                return Ok(page);
-            }
-            (containers, passes) = (measured, passes + 1);
+            (measures, passes) = (measured, passes + 1);
         }
     }
 

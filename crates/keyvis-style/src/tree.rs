@@ -1,9 +1,10 @@
 //! The result of the cascade.
 
+use std::collections::HashMap;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use keyvis_scene::{Easing, Property, Span, Timing};
+use keyvis_scene::{Easing, GlyphRun, Property, Span, Timing};
 
 use crate::dom::{DomId, Element};
 use crate::{ComputedStyle, FontStyle, Name};
@@ -21,6 +22,8 @@ pub struct StyledTree {
     pub nodes: Vec<StyledNode>,
     /// Container units or queries were met: lay out, and style again with the sizes of the containers.
     pub depends_on_containers: bool,
+    /// Each block with a `::first-line`, and the text nodes that have its style.
+    pub(crate) first_lines: Vec<(DomId, Vec<NodeId>)>,
     /// The page has no modern doctype.
     pub quirks: bool,
 }
@@ -40,7 +43,7 @@ pub struct StyledNode {
 
 #[derive(Debug, Clone)]
 pub enum StyledKind {
-    /// An image in `content` or `list-style-image` is an `<img>` with no [`StyledNode::dom`].
+    /// With no [`StyledNode::dom`]: the `<img>` of `content` or `list-style-image`, or a `<select>`'s unseen options.
     Element(Arc<Element>),
     /// Its content is its children.
     Pseudo(Pseudo),
@@ -56,6 +59,8 @@ pub enum Pseudo {
     Marker,
     /// Holds the letter, which is taken out of the text that follows.
     FirstLetter,
+    /// Holds one piece of the text on a block's first line. See [`StyledTree::measure_first_lines`].
+    FirstLine,
     Placeholder,
 }
 
@@ -71,6 +76,21 @@ impl StyledTree {
     /// The node itself, then its parent, and so on.
     pub fn ancestors(&self, id: NodeId) -> impl Iterator<Item = NodeId> {
         std::iter::successors(Some(id), |&id| self[id].parent)
+    }
+
+    /// The value for [`crate::Conditions::first_lines`], given the runs that layout made of each text node.
+    pub fn measure_first_lines<'a, Runs>(&self, runs: impl Fn(NodeId) -> Runs) -> HashMap<DomId, usize>
+    where
+        Runs: Iterator<Item = &'a GlyphRun>,
+    {
+        let measure = |texts: &[NodeId]| {
+            let mut runs = texts.iter().flat_map(|&text| runs(text)).peekable();
+            let next_line = runs.peek().map_or(0.0, |first| first.origin.y + first.size / 2.0);
+            runs.take_while(|run| run.origin.y < next_line)
+                .map(|run| run.text.split_whitespace().flat_map(str::chars).count())
+                .sum()
+        };
+        self.first_lines.iter().map(|(block, texts)| (*block, measure(texts))).collect()
     }
 
     /// Where the nearest element at or above the node was written.

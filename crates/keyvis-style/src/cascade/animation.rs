@@ -72,10 +72,7 @@ impl Computer<'_> {
         let default_easing = cycled(&base.animation_timing_function, index);
         let mut tracks: Vec<(Target, Vec<StyleKeyframe>)> = Vec::new();
         for (offset, blocks) in frames {
-            let sources: Vec<_> = blocks
-                .iter()
-                .map(|block| Matched { origin: Origin::Author, layer: None, specificity: 0, block: block.clone() })
-                .collect();
+            let sources: Vec<_> = blocks.iter().map(|block| Matched::whole(Origin::Author, block)).collect();
             let own = super::compute::rank(&sources);
             let (style, values) = self.compute(&[&own, ranked].concat(), &Blends::default())?;
             let style = Arc::new(style);

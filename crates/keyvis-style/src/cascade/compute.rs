@@ -36,6 +36,13 @@ pub(crate) struct Matched {
     pub block: Block,
 }
 
+impl Matched {
+    /// A block that comes with no selector and no layer.
+    pub fn whole(origin: Origin, block: &Block) -> Self {
+        Self { origin, layer: None, specificity: 0, block: block.clone() }
+    }
+}
+
 #[derive(Clone, Copy)]
 pub(crate) struct Ranked<'a> {
     pub declaration: &'a Declaration,

@@ -7,6 +7,11 @@ pub(crate) enum Shown<'a> {
     /// With no `::before` or `::after`.
     Text(String),
     Placeholder(String),
+    /// `all` has a line for each option: unseen, they give a `<select>` its width.
+    Choice {
+        chosen: String,
+        all: String,
+    },
 }
 
 pub(crate) fn shown<'a>(document: &'a Document, id: DomId, element: &Element) -> Shown<'a> {
@@ -22,11 +27,11 @@ pub(crate) fn shown<'a>(document: &'a Document, id: DomId, element: &Element) ->
             };
             let chosen = options().filter(|(_, option)| option.has_attribute("selected")).last();
             let chosen = chosen.or_else(|| options().find(|(_, option)| !option.has_attribute("disabled")));
-            Shown::Text(
-                chosen
-                    .map(|(id, _)| document.text_content(id).split_whitespace().collect::<Vec<_>>().join(" "))
-                    .unwrap_or_default(),
-            )
+            let label = |(id, _)| document.text_content(id).split_whitespace().collect::<Vec<_>>().join(" ");
+            Shown::Choice {
+                chosen: chosen.map(label).unwrap_or_default(),
+                all: options().map(label).collect::<Vec<_>>().join("\n"),
+            }
         }
         "details" if !element.has_attribute("open") => {
             let summary =

@@ -44,6 +44,9 @@ pub struct Conditions<'a> {
     pub moment: Moment,
     /// The content size of each element with a `container-type`.
     pub containers: &'a HashMap<DomId, (f32, f32)>,
+    /// How many characters, besides spaces, fit on the first line of each block that has a `::first-line`.
+    /// Where that is not known yet, all of the block's text is styled as its first line.
+    pub first_lines: &'a HashMap<DomId, usize>,
     /// Leaves out all that is neither inside this element nor around it, and shows it even if the page hides it.
     pub only: Option<DomId>,
     /// Is given a style in which only the font's family, weight, style and stretch are final.
@@ -53,7 +56,15 @@ pub struct Conditions<'a> {
 impl Conditions<'_> {
     pub fn new(viewport: Size) -> Self {
         static NONE: LazyLock<HashMap<DomId, (f32, f32)>> = LazyLock::new(HashMap::new);
-        Self { viewport, moment: Moment::Settled, containers: &NONE, only: None, font_units: &|_| FontUnits::default() }
+        static NO_LINES: LazyLock<HashMap<DomId, usize>> = LazyLock::new(HashMap::new);
+        Self {
+            viewport,
+            moment: Moment::Settled,
+            containers: &NONE,
+            first_lines: &NO_LINES,
+            only: None,
+            font_units: &|_| FontUnits::default(),
+        }
     }
 }
 

@@ -106,9 +106,8 @@ impl<'a> Styler<'a> {
             }
         }
         let attributes = [(Origin::Hints, self.hint_block(id, element)), (Origin::Inline, self.inline_block(element)?)];
-        found.extend(attributes.into_iter().filter_map(|(origin, block)| {
-            Some((None, Matched { origin, layer: None, specificity: 0, block: block? }))
-        }));
+        found
+            .extend(attributes.into_iter().filter_map(|(origin, block)| Some((None, Matched::whole(origin, &block?)))));
         found.sort_by(|(_, a), (_, b)| (a.origin, &a.layer, a.specificity).cmp(&(b.origin, &b.layer, b.specificity)));
         self.spend(4 * found.len() as u64)?;
         Ok(Matches(found))

@@ -69,7 +69,7 @@ impl Subject {
             {
                 Some(Pseudo::Placeholder)
             }
-            Some(PseudoElement::FirstLine) => return Self::Unsupported,
+            Some(PseudoElement::FirstLine) => Some(Pseudo::FirstLine),
             Some(PseudoElement::Custom { name })
                 if name.starts_with("-webkit-slider") || name.starts_with("-webkit-progress") =>
             {

@@ -46,10 +46,23 @@ fn the_first_letter_takes_its_punctuation() {
 }
 
 #[test]
+fn the_first_line_takes_as_much_text_as_layout_found_room_for() {
+    let source = html("p::first-line { color: red }", "<p id=x>a <b>bc de</b> f</p>g");
+    let block = Setup::default().run(&source).unwrap().node("x").dom.unwrap();
+    let first_lines = [(block, 3)].into();
+    let setup = Setup { conditions: Some(Conditions { first_lines: &first_lines, ..canvas() }), ..Default::default() };
+    let nodes = setup.run(&source).unwrap().tree.nodes;
+    assert_eq!(
+        nodes.iter().filter(|node| node.style.color == color("red")).filter_map(StyledNode::text).collect::<String>(),
+        "a bc "
+    );
+}
+
+#[test]
 fn controls_show_their_values() {
     let body = "<input value=a><input type=password value=ab><input placeholder=hint><input type=submit>\
         <select><option>no<option selected>yes</select><details><summary>s</summary>closed</details><canvas>no</canvas>";
-    assert_eq!(page("", body).text(), "a|••|hint|Submit|yes|▸ |s");
+    assert_eq!(page("", body).text(), "a|••|hint|Submit|yes|no\nyes|▸ |s");
 }
 
 #[test]

@@ -1,11 +1,12 @@
 //! Builds the styled tree: elements, text, and all that CSS and form controls generate.
 
+mod content;
+
 use std::rc::Rc;
 use std::sync::{Arc, LazyLock};
 
 use keyvis_scene::Diagnostic;
 use rustc_hash::FxHashMap;
-use unicode_segmentation::UnicodeSegmentation;
 
 use super::animation::Styled;
 use super::compute::Matched;
@@ -15,9 +16,7 @@ use super::styler::{Container, Matches, Styler};
 use crate::css::declaration::{Block, Declaration};
 use crate::css::rules::Origin;
 use crate::dom::{DomId, Element};
-use crate::limits::{
-    MAX_ELEMENTS, MAX_HTML_DEPTH, MAX_INPUT_BYTES, exceeded, mebibytes, nested_too_deep, too_many_elements,
-};
+use crate::limits::{MAX_ELEMENTS, MAX_HTML_DEPTH, nested_too_deep, too_many_elements};
 use crate::values::*;
 use crate::{ComputedStyle, NodeId, Pseudo, StyledKind, StyledNode, StyledTree};
 
@@ -27,6 +26,9 @@ pub(crate) struct Walk<'a> {
     counters: Counters,
     /// The rules of a `::first-letter` whose letter has not come yet.
     first_letter: Option<Vec<Matched>>,
+    /// The rules of a `::first-line`, and how many more characters it takes.
+    first_line: Option<(Vec<Matched>, usize)>,
+    first_lines: Vec<(DomId, Vec<NodeId>)>,
     /// The selected element's ancestors, each with its one child that is kept.
     path: FxHashMap<DomId, DomId>,
     ids: Option<FxHashMap<&'a str, DomId>>,
@@ -42,12 +44,25 @@ impl<'a> Walk<'a> {
         let document = styler.document;
         let kept = styler.conditions.only.into_iter().flat_map(|only| document.ancestors(only));
         let path = kept.filter_map(|id| Some((document.parent(id)?, id))).collect();
-        let (nodes, counters, first_letter, ids, using) = Default::default();
-        let mut walk =
-            Self { styler, nodes, counters, first_letter, path, ids, using, boxes: 0, text_bytes: 0, depth: 0 };
+        let (nodes, counters, first_letter, first_line, first_lines, ids, using) = Default::default();
+        let mut walk = Self {
+            styler,
+            nodes,
+            counters,
+            first_letter,
+            first_line,
+            first_lines,
+            path,
+            ids,
+            using,
+            boxes: 0,
+            text_bytes: 0,
+            depth: 0,
+        };
         walk.node(document.root(), None)?;
         Ok(StyledTree {
             nodes: walk.nodes,
+            first_lines: walk.first_lines,
             depends_on_containers: walk.styler.depends_on_containers,
             quirks: document.is_quirks(),
         })
@@ -128,7 +143,7 @@ impl<'a> Walk<'a> {
         self.styler.spend(self.counters.cost(style))?;
         self.counters.enter(style, self.depth, if counts_down { -1 } else { 1 });
 
-        self.with_first_letter(style, &matches, |walk| walk.contents(id, element, node, &matches))?;
+        self.with_openings(id, style, &matches, |walk| walk.contents(id, element, node, &matches))?;
         self.counters.leave(self.depth);
         self.styler.containers.truncate(outer_containers);
         Ok(())
@@ -138,13 +153,15 @@ impl<'a> Walk<'a> {
     fn native_select(&mut self, matches: &Matches, inherited: &Arc<ComputedStyle>) -> Result<Rc<Styled>, Diagnostic> {
         static BLOCK: LazyLock<Block> = LazyLock::new(|| [Declaration::new("line-height", "normal", None)].into());
         let mut matched = matches.of(None);
-        matched.push(Matched { origin: Origin::Inline, layer: None, specificity: 0, block: BLOCK.clone() });
+        matched.push(Matched::whole(Origin::Inline, &BLOCK));
         self.styler.style(&matched, inherited)
     }
 
-    /// An ancestor's first letter is never inside a box that stands apart from its lines.
-    fn with_first_letter(
+    /// Runs `inside` with the element's `::first-letter` and `::first-line` waiting for their text. An ancestor's are
+    /// never inside a box that stands apart from its lines.
+    fn with_openings(
         &mut self,
+        id: DomId,
         style: &ComputedStyle,
         matches: &Matches,
         inside: impl FnOnce(&mut Self) -> Result<(), Diagnostic>,
@@ -155,12 +172,16 @@ impl<'a> Walk<'a> {
         );
         let is_apart = style.position.is_out_of_flow() || style.float != Float::None || style.display.is_flex_or_grid();
         let own = Some(matches.of(Some(Pseudo::FirstLetter))).filter(|rules| is_block && !rules.is_empty());
-        if own.is_none() && !is_apart {
+        let line = Some(matches.of(Some(Pseudo::FirstLine))).filter(|rules| is_block && !rules.is_empty());
+        if own.is_none() && line.is_none() && !is_apart {
             return inside(self);
         }
-        let outer = std::mem::replace(&mut self.first_letter, own);
+        self.first_lines.extend(line.is_some().then(|| (id, Vec::new())));
+        let room = self.styler.conditions.first_lines.get(&id).copied().unwrap_or(usize::MAX);
+        let outer = (self.first_letter.take(), self.first_line.take());
+        (self.first_letter, self.first_line) = (own, line.map(|rules| (rules, room)));
         inside(self)?;
-        self.first_letter = outer.filter(|_| is_apart);
+        (self.first_letter, self.first_line) = if is_apart { outer } else { (None, None) };
         Ok(())
     }
 
@@ -176,8 +197,20 @@ impl<'a> Walk<'a> {
         let children = match shown(document, id, element) {
             Shown::Children(children) => children,
             Shown::Text(text) => return self.text(text.into(), node, None),
+            Shown::Choice { chosen, all } => {
+                static UNSEEN: LazyLock<Block> = LazyLock::new(|| {
+                    let declarations =
+                        [("display", "block"), ("height", "0"), ("visibility", "hidden"), ("overflow", "clip")];
+                    declarations.map(|(name, value)| Declaration::new(name, value, None)).into()
+                });
+                self.text(chosen.into(), node, None)?;
+                let styled = self.styler.style(&[Matched::whole(Origin::Browser, &UNSEEN)], &self.nodes[node].style)?;
+                let options = Arc::new(Element { tag: "datalist".into(), ..Element::default() });
+                let options = self.push(Some(node), StyledKind::Element(options), &styled, None)?;
+                return self.text(all.into(), options, None);
+            }
             Shown::Placeholder(text) => {
-                let styled = self.pseudo_style(Pseudo::Placeholder, node, matches)?;
+                let styled = self.styler.style(&matches.of(Some(Pseudo::Placeholder)), &self.nodes[node].style)?;
                 let placeholder = self.push(Some(node), StyledKind::Pseudo(Pseudo::Placeholder), &styled, None)?;
                 return self.text(text.into(), placeholder, None);
             }
@@ -211,107 +244,6 @@ impl<'a> Walk<'a> {
         let is_cycle = self.using.contains(&target) || document.ancestors(id).any(|ancestor| ancestor == target);
         Some(target).filter(|&target| !is_cycle && document.element(target).is_some_and(|target| target.is_svg))
     }
-
-    fn pseudo_style(&mut self, pseudo: Pseudo, node: NodeId, matches: &Matches) -> Result<Rc<Styled>, Diagnostic> {
-        self.styler.style(&matches.of(Some(pseudo)), &self.nodes[node].style)
-    }
-
-    fn generate(
-        &mut self,
-        pseudo: Pseudo,
-        parent: NodeId,
-        element: &Element,
-        matches: &Matches,
-    ) -> Result<(), Diagnostic> {
-        if pseudo != Pseudo::Marker && !matches.declare(pseudo, |declaration| &*declaration.name == "content") {
-            return Ok(());
-        }
-        let styled = self.pseudo_style(pseudo, parent, matches)?;
-        let list = &self.nodes[parent].style;
-        let items = match (&styled.style.content, &list.list_style_image) {
-            (Some(items), _) => items.clone(),
-            (None, _) if pseudo != Pseudo::Marker => List::default(),
-            (None, Some(image)) => [ContentItem::Image(image.clone()), ContentItem::Text(" ".into())].into(),
-            (None, None) if list.list_style_type == ListStyleType::None => List::default(),
-            (None, None) => [ContentItem::Text(self.counters.marker(&list.list_style_type).into())].into(),
-        };
-        if items.is_empty() || styled.is_hidden {
-            return Ok(());
-        }
-        let node = self.push(Some(parent), StyledKind::Pseudo(pseudo), &styled, None)?;
-        self.styler.spend(self.counters.cost(&styled.style))?;
-        self.counters.enter(&styled.style, self.depth + 1, 1);
-        let is_apart = styled.style.position.is_out_of_flow() || styled.style.float != Float::None;
-        let waiting = self.first_letter.take_if(|_| is_apart);
-        self.generated_content(&items, node, element)?;
-        self.first_letter = self.first_letter.take().or(waiting);
-        self.counters.leave(self.depth + 1);
-        Ok(())
-    }
-
-    fn generated_content(&mut self, items: &[ContentItem], node: NodeId, element: &Element) -> Result<(), Diagnostic> {
-        let style = self.nodes[node].style.clone();
-        let mut text = String::new();
-        for item in items {
-            match item {
-                ContentItem::Text(part) => text += part,
-                ContentItem::Attribute(name) => text += element.attribute(name).unwrap_or_default(),
-                ContentItem::Counter { name, separator, style } => {
-                    text += &self.counters.text(name, separator.as_deref(), style)
-                }
-                ContentItem::Quote { open, shown } => {
-                    text += self.counters.quote(*open, &style).filter(|_| *shown).as_deref().unwrap_or_default()
-                }
-                ContentItem::Image(url) => {
-                    self.text(std::mem::take(&mut text).into(), node, None)?;
-                    let image = Element {
-                        tag: "img".into(),
-                        attributes: vec![("src".into(), url.to_string())],
-                        ..Element::default()
-                    };
-                    let styled = self.styler.style(&[], &style)?;
-                    self.push(Some(node), StyledKind::Element(Arc::new(image)), &styled, None)?;
-                }
-            }
-            self.check_text(text.len())?;
-        }
-        self.text(text.into(), node, None)
-    }
-
-    fn check_text(&self, more: usize) -> Result<(), Diagnostic> {
-        if self.text_bytes + more > MAX_INPUT_BYTES {
-            return Err(exceeded(
-                "the page generates too much text",
-                mebibytes(MAX_INPUT_BYTES as u64),
-                "repeat less in `content` and <use>",
-            ));
-        }
-        Ok(())
-    }
-
-    fn text(&mut self, mut text: Arc<str>, parent: NodeId, dom: Option<DomId>) -> Result<(), Diagnostic> {
-        self.check_text(text.len())?;
-        self.text_bytes += text.len();
-        if let Some(rules) = self.first_letter.take_if(|_| !text.trim().is_empty()) {
-            let (letter, rest) = split_first_letter(text.trim_start());
-            let styled = self.styler.style(&rules, &self.nodes[parent].style)?;
-            let pseudo = self.push(Some(parent), StyledKind::Pseudo(Pseudo::FirstLetter), &styled, None)?;
-            self.text(letter.into(), pseudo, dom)?;
-            text = rest.into();
-        }
-        if !text.is_empty() {
-            let (style, kind) = (self.nodes[parent].style.clone(), StyledKind::Text(text));
-            self.attach(StyledNode {
-                parent: Some(parent),
-                children: Vec::new(),
-                style,
-                kind,
-                dom,
-                animations: Vec::new(),
-            });
-        }
-        Ok(())
-    }
 }
 
 fn is_sprite_sheet(element: &Element) -> bool {
@@ -320,12 +252,4 @@ fn is_sprite_sheet(element: &Element) -> bool {
         && (element.attribute("width") == Some("0")
             || element.has_attribute("hidden")
             || style.contains("display:none"))
-}
-
-/// The first letter takes the punctuation on both sides of it.
-fn split_first_letter(text: &str) -> (&str, &str) {
-    let is_punctuation = |c: char| "!\"#%&'()*,./:;?@[\\]{}¡¿«»‹›‘’‚“”„…「」『』（）、。".contains(c);
-    let from_letter = text.trim_start_matches(is_punctuation);
-    let letter = from_letter.graphemes(true).next().map_or(0, str::len);
-    text.split_at(text.len() - from_letter[letter..].trim_start_matches(is_punctuation).len())
 }
