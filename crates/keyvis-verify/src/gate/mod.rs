@@ -41,7 +41,7 @@ pub struct Gate {
 }
 
 impl Gate {
-    /// The part of the preflight that needs no design: fails on a missing rule file, or for `live-ui` a missing browser.
+    /// The part of the preflight that needs no design: fails on a missing law, or for `live-ui` a missing browser.
     /// With no `browser` named, it is the one in `KEYVIS_BROWSER`, or else a Chromium on the path.
     pub fn open(project: &Path, kind: Kind, browser: Option<&Path>) -> Result<Self, Diagnostic> {
         Ok(Self {

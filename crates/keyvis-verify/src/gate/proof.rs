@@ -100,7 +100,8 @@ fn built_in_faces(scene: &Scene) -> String {
     let rule = |Font { family, weight, italic, file, .. }: &Font| {
         let (style, file) = (if *italic { "italic" } else { "normal" }, BASE64_STANDARD.encode(file));
         format!(
-            "@font-face{{font-family:{family:?};font-weight:{weight};font-style:{style};src:url(data:font/ttf;base64,{file})}}\n"
+            "@font-face{{font-family:{family:?};font-weight:{weight};font-style:{style};\
+            src:url(data:font/ttf;base64,{file})}}\n"
         )
     };
     let rules = BTreeSet::from_iter(scene.fonts.iter().filter(|font| font.file.is_builtin()).map(rule));

@@ -59,7 +59,7 @@ struct Records {
 }
 
 impl Gate {
-    /// Decides attempt number `attempt` and adds it to `delivery/record.json`. The worker's own grades count for nothing.
+    /// Decides attempt number `attempt` and adds it to `delivery/record.json`. The worker's grades do not count.
     /// A ruling that misses a row or cites the wrong shot is a `contract` error, and nothing is recorded.
     pub fn record(&self, verified: &Verified, ruling: Option<Ruling>, attempt: u32) -> Result<Record, Diagnostic> {
         let delivery = verified.delivery.clone();

@@ -174,6 +174,8 @@ fn text_contrast() {
     let rule = Rule::named("text_contrast");
     rule.cures(Error, &text("color:#ccc"));
     rule.cures(Warning, &text("color:#aaa"));
+    rule.trips(Warning, "<button data-kv-id=t disabled style='color:#bbb;background:#fff'>Cancel</button>");
+    rule.trips(Warning, &format!("<style>p::before{{content:'1 ';color:#bbb}}</style>{}", says("body", "let x")));
     rule.cures(Error, "<p data-kv-id=t data-kv-role=body style='color:#aaa'>Morning light</p>");
     rule.cures(Warning, &text("color:#7a7a7a;font-size:12px"));
     rule.allows(&text("color:#747474;font-size:12px"));

@@ -61,7 +61,7 @@ fn fixes_become_one_version_of_a_project_or_a_new_page() {
 }
 
 #[test]
-fn the_corpus_has_no_errors() {
+fn the_corpus_scenes_have_no_errors() {
     let files = ["scenes", "bench"].map(|folder| repository().join("tests/corpus").join(folder).read_dir().unwrap());
     let pages: Vec<_> =
         files.into_iter().flatten().map(|file| file.unwrap().path()).filter(|path| path.is_file()).collect();

@@ -22,8 +22,25 @@ pub struct TextContrast {
     large_px: f32,
     large_bold_px: f32,
     key_roles: Vec<String>,
-    /// Other text, such as a line number or a feature that a plan lacks, is often faint on purpose.
+    /// Other text, such as a feature that a plan lacks, is often faint on purpose.
     severe_elsewhere: f32,
+    /// So, even more, are line numbers and other generated text, and controls, which may be disabled.
+    severe_incidental: f32,
+}
+
+impl TextContrast {
+    fn severe(&self, subject: &Subject, element: ElementIndex, needed: Thresholds) -> f32 {
+        let tag = subject.scene.elements[element].tag.as_str();
+        let (is_key, is_control) =
+            (subject.has_role(element, &self.key_roles), matches!(tag, "button" | "input" | "select" | "textarea"));
+        if tag.starts_with("::") || (is_control && !is_key) {
+            self.severe_incidental
+        } else if is_key {
+            needed.severe
+        } else {
+            needed.severe.min(self.severe_elsewhere)
+        }
+    }
 }
 
 impl Check for TextContrast {
@@ -38,8 +55,7 @@ impl Check for TextContrast {
             let cure = readable_on(ground, ink, needed.mild);
             let is_svg = subject.lineage(reading.element).any(|index| subject.scene.elements[index].tag == "svg");
             let css = format!("{}: {cure}", if is_svg { "fill" } else { "color" });
-            let is_key = subject.has_role(reading.element, &self.key_roles);
-            let severe = if is_key { needed.severe } else { needed.severe.min(self.severe_elsewhere) };
+            let severe = self.severe(subject, reading.element, needed);
             let is_watermark = is_display(subject, reading) && !subject.has_role(reading.element, &["headline"]);
             let fault = Fault::new(reading.element, message, format!("draw it in {cure}, or change what is behind it"));
             let fix = subject.set_style(reading.element, css).filter(|_| reading.plain);
@@ -167,12 +183,10 @@ impl Check for InsideCanvas {
         let (scene, canvas) = (subject.scene, subject.scene.size.rect());
         let is_document = |element: &&Element| matches!(element.tag.as_str(), "html" | "body");
         let page_end = scene.elements.iter().filter(is_document).map(|page| page.bounds.bottom()).fold(0.0, f32::max);
-        // A page much longer than the canvas is scrolled, and unmarked words that do not show are usually another slide.
+        // A page much longer than the canvas is scrolled. Unmarked words beyond it are usually another slide.
         let is_further_on = |fault: &Fault| {
-            let (area, is_named) = (
-                fault.area.unwrap_or_default(),
-                fault.element.is_some_and(|at| scene.elements[subject.spokesman(at)].named),
-            );
+            let area = fault.area.unwrap_or_default();
+            let is_named = fault.element.is_some_and(|at| scene.elements[subject.spokesman(at)].named);
             (page_end > canvas.height * 1.25 && area.bottom() > canvas.height) || (!is_named && !area.overlaps(&canvas))
         };
         let texts = subject.settled.iter().filter_map(|reading| self.of_text(subject, reading));
