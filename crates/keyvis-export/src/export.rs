@@ -89,7 +89,8 @@ impl Watcher<'_> {
 
 fn write_svg(timeline: &dyn Timeline, path: &Path, options: &ExportOptions) -> Result<Exported, Diagnostic> {
     let ExportOptions { moment, outline_text, animated, transparent, scale, .. } = *options;
-    let vectors = svg(&timeline.scene_at(moment), &SvgOptions { moment, outline_text, animated, transparent, scale })?;
+    let scene = if animated { crate::flipbook(timeline) } else { timeline.scene_at(moment) };
+    let vectors = svg(&scene, &SvgOptions { moment, outline_text, animated, transparent, scale })?;
     write_file(path, vectors.text.as_bytes())?;
     Ok(Exported { frames: 1, diagnostics: vectors.diagnostics })
 }
