@@ -56,11 +56,14 @@ impl Sampler {
     /// `count` pixels of a line from `x` on, gathered in `spare` if they cross an edge.
     #[inline(always)]
     fn window<'a>(&self, line: &'a [Pixel], x: i32, count: usize, spare: &'a mut [Pixel; WINDOW]) -> &'a [Pixel] {
-        line.get(x as usize..)
-            .and_then(|rest| rest.get(..count))
-            .unwrap_or_else(|| self.gather(line, x, &mut spare[..count]))
+        let start = x as u32 as usize;
+        match line.get(start..start + count) {
+            Some(pixels) => pixels,
+            None => self.gather(line, x, &mut spare[..count]),
+        }
     }
 
+    #[cold]
     #[inline(never)]
     fn gather<'a>(&self, line: &[Pixel], first: i32, pixels: &'a mut [Pixel]) -> &'a [Pixel] {
         for (pixel, x) in pixels.iter_mut().zip(first..) {
