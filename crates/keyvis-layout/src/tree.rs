@@ -1,6 +1,7 @@
 //! The box tree, and its side of taffy's traits.
 
 use keyvis_style::{ComputedStyle, Length, NodeId, Sizing, WritingMode};
+use rustc_hash::FxHashMap;
 use taffy::{
     AvailableSpace, BlockContext, BoxSizing, Cache, CacheTree, CalcHandle, ContainingBlockClaims, DetailedGridInfo,
     DetailedLayoutInfo, LayoutInput, LayoutOutput, LayoutPartialTree, LengthPercentageAuto, Line, MaybeMath,
@@ -23,6 +24,9 @@ pub(crate) struct BoxTree<'a> {
     pub calcs: Vec<Length>,
     pub fonts: &'a mut Fonts,
     pub viewport: Size<f32>,
+    /// Heights and baselines by cell, cell width and table width. Taffy's cache keeps one full layout a box, so without
+    /// these each level of nested tables would double the work.
+    pub cell_measures: FxHashMap<(BoxId, u32, u32), (f32, Option<f32>)>,
 }
 
 pub(crate) struct LayoutBox<'a> {
@@ -67,7 +71,7 @@ pub(crate) enum Kind<'a> {
 impl<'a> BoxTree<'a> {
     pub fn new(viewport: keyvis_scene::Size, fonts: &'a mut Fonts) -> Self {
         let viewport = Size { width: viewport.width as f32, height: viewport.height as f32 };
-        Self { boxes: Vec::new(), calcs: Vec::new(), fonts, viewport }
+        Self { boxes: Vec::new(), calcs: Vec::new(), fonts, viewport, cell_measures: FxHashMap::default() }
     }
 
     pub fn add(
@@ -112,6 +116,7 @@ impl<'a> BoxTree<'a> {
     }
 
     pub fn compute_from_scratch(&mut self, root: BoxId) {
+        self.cell_measures.clear();
         for own in &mut self.boxes {
             own.cache.clear();
         }

@@ -222,14 +222,19 @@ impl BoxTree<'_> {
 
     /// The height of a cell's content, and its baseline if it is aligned by that.
     fn measure_cell(&mut self, cell: &Cell, columns: &Tracks, table_width: f32) -> (f32, Option<f32>) {
-        let known = Size { width: Some(columns.span(&cell.columns).1), height: None };
+        let width = columns.span(&cell.columns).1;
+        let key = (cell.id, width.to_bits(), table_width.to_bits());
+        if let Some(&known) = self.cell_measures.get(&key) {
+            return known;
+        }
+        let known = Size { width: Some(width), height: None };
         let output =
             self.lay_out(cell.id, known, Size { width: Some(table_width), height: None }, AvailableSpace::MaxContent);
         let by_baseline = !matches!(
             self.boxes[cell.id].style.vertical_align,
             VerticalAlign::Top | VerticalAlign::Middle | VerticalAlign::Bottom
         );
-        (output.size.height, output.baselines.first.filter(|_| by_baseline))
+        *self.cell_measures.entry(key).or_insert((output.size.height, output.baselines.first.filter(|_| by_baseline)))
     }
 
     /// Gives the height of the captions on one side.

@@ -8,6 +8,7 @@ mod durability;
 mod editing;
 mod fonts;
 mod manual;
+mod nesting;
 mod parity;
 mod projects;
 mod render;
