@@ -145,9 +145,10 @@ impl Candidate<'_> {
         let inner = source.get(1..source.len().saturating_sub(1)).unwrap_or_default();
         let whole_number = |text: &str| text.parse::<u32>().ok().filter(|number| number.to_string() == text);
         match source {
-            "<fraction>" | "<ratio>" => {
+            _ if source == "<ratio>" || source.starts_with("<fraction:") => {
                 let (above, below) = (whole_number(value)?, whole_number(self.modifier?)?);
-                let is_listed = is_four || (above < below && matches!(below, 2..=6 | 12));
+                let finest = inner.strip_prefix("fraction:").and_then(whole_number).unwrap_or(0);
+                let is_listed = is_four || (above < below && below <= finest && matches!(below, 2..=6 | 12));
                 is_listed.then(|| {
                     if source == "<ratio>" { self.whole.to_owned() } else { format!("calc({above} / {below} * 100%)") }
                 })

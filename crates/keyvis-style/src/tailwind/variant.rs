@@ -56,6 +56,9 @@ pub(super) enum Rank {
 
 /// An at-rule, a pseudo-element, or a selector with `&`. `None` for one that never applies.
 pub(super) fn variant(name: &str, theme: &Theme) -> Option<(Rank, String)> {
+    if name == "**" && theme.version == Version::Three {
+        return None;
+    }
     if let Some(place) = FIXED.iter().position(|(known, _)| *known == name) {
         return Some((Rank::Fixed(place), FIXED[place].1.to_owned()));
     }
