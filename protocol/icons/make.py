@@ -26,12 +26,24 @@ def main(package: str) -> None:
         }
     root = PurePosixPath("package")
     keywords: dict[str, list[str]] = json.loads(files[root / "tags.json"])
-    drawings = {path.stem: shapes(svg.decode()) for path, svg in files.items() if path.parent == root / "icons"}
-    former = {name: drawing for name, drawing in sorted(drawings.items()) if name not in keywords}
+    drawings = {
+        path.stem: shapes(svg.decode())
+        for path, svg in files.items()
+        if path.parent == root / "icons"
+    }
+    former = {
+        name: drawing
+        for name, drawing in sorted(drawings.items())
+        if name not in keywords
+    }
     lines = []
     for name, words in sorted(keywords.items()):
-        aliases = [alias for alias, drawing in former.items() if drawing == drawings[name]]
-        lines.append("\t".join([name, " ".join(aliases), ",".join(words), drawings[name]]) + "\n")
+        aliases = [
+            alias for alias, drawing in former.items() if drawing == drawings[name]
+        ]
+        lines.append(
+            "\t".join([name, " ".join(aliases), ",".join(words), drawings[name]]) + "\n"
+        )
     folder = Path(__file__).parent
     (folder / "lucide.tsv").write_text("".join(lines), encoding="utf-8")
     (folder / "LICENSE").write_bytes(files[root / "LICENSE"])

@@ -84,6 +84,8 @@ impl Plan {
         let stances = &scene.source.stances;
         let [planned, made] =
             [self.brief.clone(), scene.source.edited_brief()].map(|brief| brief.resolved(stances).unwrap_or(brief));
+        // Another stance brings its own colours and type, and that is one departure, not seven.
+        let planned = if planned.stance == made.stance { planned } else { self.brief.clone() };
         let camera = scene.source.edits.iter().rev().find_map(|edit| match edit {
             Edit::SetCamera { preset, .. } => Some(preset.as_str()),
             _ => None,

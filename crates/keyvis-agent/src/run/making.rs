@@ -234,7 +234,7 @@ impl Desk<'_> {
             self.state.progress.refused.extend(departures);
         }
         self.intervene(format!("The guardrail held back a change that leaves the plan: {words}."));
-        let message = format!("the person did not allow this, and nothing was changed: {words}");
-        Ok(Err(Diagnostic::error("not_allowed", message, "keep to the plan")))
+        let hint = format!("keep to the plan; with this change {words}");
+        Ok(Err(Diagnostic::error("not_allowed", "the person did not allow it, and nothing was changed", hint)))
     }
 }
