@@ -34,7 +34,9 @@ pub struct Asset {
     usage: String,
     /// Searched, but not worth a model's context.
     #[serde(skip)]
-    keywords: String,
+    keywords: &'static str,
+    #[serde(skip)]
+    former_names: &'static str,
 }
 
 /// `protocol/harness/library.json`.
@@ -83,7 +85,7 @@ fn words(text: &str) -> Vec<String> {
 
 impl Asset {
     fn new(kind: AssetType, name: &str, about: String, usage: String) -> Self {
-        Self { kind, name: name.to_owned(), about, usage, keywords: String::new() }
+        Self { kind, name: name.to_owned(), about, usage, keywords: "", former_names: "" }
     }
 
     fn score(&self, query: &[String]) -> usize {
@@ -94,6 +96,7 @@ impl Asset {
         let score_of = |word: &String| {
             let ranks = [
                 (name.contains(word), 6),
+                (self.former_names.split(' ').any(|former| former == word), 5),
                 (rest.contains(word), 4),
                 (name.iter().any(|known| resembles(known, word)), 3),
                 (rest.iter().any(|known| resembles(known, word)), 1),
@@ -139,8 +142,8 @@ impl Library {
 
 fn icon(icon: Icon) -> Asset {
     let usage = format!(r#"<svg data-kv-icon="{}"></svg>"#, icon.name);
-    let keywords = format!("{} {}", icon.former_names, icon.keywords);
-    Asset { keywords, ..Asset::new(AssetType::Icon, icon.name, String::new(), usage) }
+    let Icon { keywords, former_names, .. } = icon;
+    Asset { keywords, former_names, ..Asset::new(AssetType::Icon, icon.name, String::new(), usage) }
 }
 
 /// The pictures under the root, and those that the design already holds, each by the `src` that a draft gives it.

@@ -64,8 +64,8 @@ impl Plan {
         let (brief, size, duration) = (self.brief.clone(), self.size, self.duration_ms.map(|length| length as f32));
         let design =
             workspace.sketch(Source { html: html.into(), brief, size, duration, edits, ..Source::default() })?;
-        match design.scene().diagnostics.iter().find(|warning| &*warning.code == "edit_skipped") {
-            Some(refusal) => Err(Diagnostic::error("bad_plan", &refusal.message, &refusal.hint)),
+        match design.skipped_edits().first() {
+            Some(skipped) => Err(skipped.reason.clone()),
             None => Ok(design),
         }
     }

@@ -39,7 +39,7 @@ fn every_tool_answers_and_only_those_that_say_so_change_anything() {
 fn errors_say_how_to_repair_the_call() {
     let mut desk = Desk::with_draft();
     let mut plan = scripted("submit_plan");
-    plan["elements"][0]["anim"] = "fadein up".into();
+    plan["elements"][0]["anim"] = "fadeInUpp".into();
     for (tool, arguments, words) in [
         ("pictures", json!({}), "did you mean `picture`?"),
         ("picture", json!({ "at": 3 }), "time?, id?, moments?"),
@@ -48,7 +48,7 @@ fn errors_say_how_to_repair_the_call() {
         ("edit", json!({ "edits": [{ "op": "set_txt" }] }), "did you mean `set_text`?"),
         ("write_brief", json!({ "stance": "kinetic" }), "did you mean `kinetic-poster`?"),
         ("write_draft", json!({ "html": " " }), "either html or file"),
-        ("preview_plan", plan, "did you mean"),
+        ("preview_plan", plan, "fadeInUp`"),
         ("export", json!({ "file": "rye" }), ".png"),
     ] {
         let error = desk.call(tool, arguments).unwrap_err().to_string();
