@@ -10,6 +10,8 @@ use crate::edit::inline::write_first;
 use crate::tone::contrast_on;
 
 const BASE: &str = include_str!("../../../../protocol/restyle/base.css");
+/// The units of height that a headline leaves for a subtitle and a button.
+const BELOW_HEADLINE: f32 = 23.0;
 /// Marks the element that the stylesheet treats as the page.
 const STAGE: &str = "data-kv-stage";
 
@@ -41,7 +43,7 @@ pub fn stylesheet(document: &mut Document, canvas: Size, brief: &Brief, stance: 
     let display = display_setting(brief, Some(stance), 700.0).expect("a stance names a display font");
     let headlines: Vec<_> =
         document.elements().filter(|(_, element)| is_headline(element)).map(|(node, _)| node).collect();
-    let tallest = height * room.height / headlines.len() as f32
+    let tallest = (height * room.height).min(height - 2.0 * margin - BELOW_HEADLINE * unit) / headlines.len() as f32
         * if hierarchy == Hierarchy::Poster { roominess * roominess * roominess } else { roominess };
     for headline in headlines {
         let size = display.size_to_fit(&lines(document, headline), [measure * 0.98, tallest], room.largest * unit);

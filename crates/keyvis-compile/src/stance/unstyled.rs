@@ -49,9 +49,14 @@ fn sets_look(css: &str) -> bool {
     imports || is_designed_in_tones || declarations.filter_map(|piece| piece.split_once(':')).any(sets)
 }
 
-/// Whether the page leaves the size and place of everything in its body to others.
+/// Whether the page leaves the size of its type, and the size and place of its boxes, to others.
 pub fn is_unsized(styles: &StyledTree) -> bool {
-    let mut inside =
-        styles.nodes.iter().filter(|node| node.element().is_some() && !matches!(node.tag(), "html" | "body"));
-    inside.all(|node| ["font-size", "position"].iter().all(|property| !node.style.declares(property)))
+    styles.nodes.iter().all(|node| {
+        let properties: &[_] = match node.element() {
+            None => &[],
+            Some(element) if element.is_svg || matches!(&*element.tag, "html" | "body" | "img") => &["font-size"],
+            Some(_) => &["font-size", "position", "width", "height"],
+        };
+        !properties.iter().any(|property| node.style.declares(property))
+    })
 }

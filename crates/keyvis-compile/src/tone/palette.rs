@@ -194,8 +194,9 @@ pub fn complete(mut palette: Palette, tree: &StyledTree, spare_accent: Rgba, for
         let weight = if tree[node].attribute("data-kv-role") == Some("cta") { 4.0 } else { 1.0 };
         Some((background(&tree[node].style)?.colour, weight))
     });
-    let vivid =
-        fills.chain(words().map(|(colour, prominence)| (colour, prominence / 100.0))).map(|(colour, weight)| (colour.with_alpha(255), weight));
+    let vivid = fills
+        .chain(words().map(|(colour, prominence)| (colour, prominence / 100.0)))
+        .map(|(colour, weight)| (colour.with_alpha(255), weight));
     let vivid = vivid.filter(|(colour, _)| Lch::of(*colour).chroma > 0.08 && *colour != page && *colour != ink);
     palette.entry(Tone::Accent).or_insert_with(|| commonest(vivid).unwrap_or(spare_accent));
     palette.entry(Tone::Muted).or_insert(page.mix(ink, 0.66));

@@ -193,7 +193,12 @@ impl Walk<'_> {
                 |&colour: &Rgba| if *tone == Tone::Accent { same_hue_and_shade(colour, own) } else { colour == own };
             (reaches && main.colours.iter().any(is_it)).then_some(*tone)
         });
-        colour.binding = self.shift.bind(own, usage, main_of);
+        // The body's background is painted on the canvas, outside the body's own group.
+        let is_page = |marks: &&Marks| {
+            marks.main.as_ref().is_some_and(|(tone, main)| *tone == Tone::Background && main.colours.contains(&own))
+        };
+        let on_canvas = usage == Usage::Backdrop && self.marks.iter().flatten().any(is_page);
+        colour.binding = self.shift.bind(own, usage, main_of.or(on_canvas.then_some(Tone::Background)));
         if self.recolours {
             let standing = if place.depicted { Standing::Depicted } else { self.standings.get(own) };
             colour.rgba = self.shift.apply(own, colour.binding, usage, standing);

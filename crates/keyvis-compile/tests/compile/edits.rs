@@ -76,7 +76,7 @@ fn a_move_shifts_the_element_alone_however_it_is_placed() {
             .scene()
             .diff(after.scene())
             .into_iter()
-            .filter(|change| change.id.as_deref() != Some("held"))
+            .filter(|change| !matches!(change.id.as_deref(), Some("held" | "body")))
             .collect();
         assert!(matches!(&said[..], [only] if only.message == "x moved 10 px right and 8 px down"), "{page}: {said:?}");
     }
