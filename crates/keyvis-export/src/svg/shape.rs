@@ -7,7 +7,7 @@ use keyvis_scene::{
 
 use super::Writer;
 use super::markup::{Tag, numbers};
-use crate::vector::gradient::{softened, straight_stops, wedges};
+use crate::vector::gradient::{straight_stops, wedges};
 use crate::vector::{around, images, is_opaque, keyword, rounded, tone_of};
 
 /// resvg samples an image without filtering it first, so beyond this factor fine detail turns into moiré.
@@ -92,14 +92,13 @@ impl Writer<'_> {
             Paint::Solid(color) => return Ok(colored(tag, property, *color)),
             Paint::Gradient(gradient) => match conic(paint, area) {
                 Some(wedges) => pattern(area.inflate(2.0)).child(wedges),
-                None if self.place.is_moving() => {
-                    gradient_tag(&softened(gradient, 1.0 / (self.place.zoom() * self.options.scale)))
-                }
                 None => gradient_tag(gradient),
             },
             Paint::Pattern(tiles) => {
                 let content = self.draw_apart(&tiles.content)?;
-                pattern(tiles.tile).transform("patternTransform", tiles.transform).children(content)
+                // resvg puts an upright tile on whole pixels. A lean too slight to see lets a moving one lie between.
+                let lean = Transform::skew(if self.place.is_moving() { 1e-4 } else { 0.0 }, 0.0);
+                pattern(tiles.tile).transform("patternTransform", tiles.transform * lean).children(content)
             }
         };
         Ok(tag.set(property, self.definitions.url(server)))

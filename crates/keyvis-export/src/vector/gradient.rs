@@ -86,26 +86,6 @@ pub fn unrolled(gradient: &Gradient, area: Rect) -> Option<Gradient> {
     Some(Gradient { shape, stops, extend: Extend::Pad, transform: gradient.transform })
 }
 
-/// A linear gradient whose hard edges are ramps `width` wide. Viewers do not smooth such edges, so between pixels
-/// they would jump where the renderer's glide.
-pub fn softened(gradient: &Gradient, width: f32) -> Gradient {
-    let (GradientShape::Linear { start, end }, [first, .., last]) = (gradient.shape, gradient.stops.as_slice()) else {
-        return gradient.clone();
-    };
-    let half = width / 2.0 / distance(start, end);
-    let wraps = gradient.extend == Extend::Repeat;
-    let offset = |index: Option<usize>| Some(gradient.stops.get(index?)?.offset);
-    let mut reached = 0f32;
-    let stops = gradient.stops.iter().enumerate().map(|(index, stop)| {
-        let after_edge = offset(index.checked_sub(1)).map_or(wraps, |before| before == stop.offset);
-        let before_edge = offset(Some(index + 1)).map_or(wraps, |after| after == stop.offset);
-        reached = (stop.offset + half * (f32::from(after_edge) - f32::from(before_edge))).max(reached).min(1.0);
-        Stop { offset: reached, ..*stop }
-    });
-    let seam = |offset| wraps.then(|| Stop { offset, color: first.color.rgba.mix(last.color.rgba, 0.5).into() });
-    Gradient { stops: seam(0.0).into_iter().chain(stops).chain(seam(1.0)).collect(), ..gradient.clone() }
-}
-
 fn distance(a: Point, b: Point) -> f32 {
     libm::hypotf(a.x - b.x, a.y - b.y)
 }
