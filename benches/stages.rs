@@ -9,7 +9,7 @@ use keyvis_compile::{Design, Environment};
 use keyvis_export::{FrameRate, SvgOptions};
 use keyvis_render::{Player, RenderOptions};
 use keyvis_scene::{Diagnostics, Moment, Size, Source};
-use keyvis_style::{Access, Conditions, Document, ExtraSheets, Loader, Stylist};
+use keyvis_style::{Access, Conditions, Document, Loader, Stylist};
 
 const SCENES: [&str; 4] = ["hero", "dashboard", "glass", "poster"];
 
@@ -35,7 +35,7 @@ fn parse_and_cascade(bencher: Bencher, name: &str) {
     bencher.bench(|| {
         let diagnostics = &mut Diagnostics::default();
         let document = Document::parse(&html, diagnostics)?;
-        let stylist = Stylist::new(&document, &ExtraSheets::default(), &loader, diagnostics)?;
+        let stylist = Stylist::new(&document, "", &loader, diagnostics)?;
         stylist.style(&document, &Conditions::new(Size::default()), diagnostics)
     });
 }

@@ -73,7 +73,10 @@ impl Cast {
                 self.cues.push(cue);
             }
         }
-        styled.children.iter().for_each(|&child| self.add(page, child, parent, reveal, taken, diagnostics));
+        // A `<foreignObject>` is one element, with its content as its picture.
+        for &child in styled.children.iter().filter(|_| styled.tag() != "foreignObject") {
+            self.add(page, child, parent, reveal, taken, diagnostics);
+        }
     }
 
     fn wanted_id(&self, node: &StyledNode, parent: Option<ElementIndex>) -> String {
@@ -124,7 +127,9 @@ fn is_element(page: &Page, node: NodeId) -> bool {
     let is_marked = || MARKERS.iter().any(|&name| name != ids::DERIVED && styled.attribute(name).is_some());
     match styled.tag() {
         "br" | "wbr" => is_marked(),
-        tag if page.is_inside_svg(node) => tag == "text" || !styled.animations.is_empty() || is_marked(),
+        tag if page.is_inside_svg(node) => {
+            matches!(tag, "text" | "foreignObject") || !styled.animations.is_empty() || is_marked()
+        }
         _ => true,
     }
 }
@@ -201,7 +206,8 @@ fn words(tree: &StyledTree, node: NodeId) -> Option<String> {
         }
     }
     let children = || tree[node].children.iter().map(|&child| &tree[child]).filter(|child| !is_generated(child));
-    let has_own = children().any(|child| child.text().is_some_and(|text| !text.trim().is_empty()));
+    let has_own = tree[node].tag() == "foreignObject"
+        || children().any(|child| child.text().is_some_and(|text| !text.trim().is_empty()));
     let is_drawing = tree[node].element().is_some_and(|element| element.is_svg && element.tag != "text");
     let all_inline =
         !is_drawing && children().all(|child| child.element().is_none() || child.style.display == Display::Inline);

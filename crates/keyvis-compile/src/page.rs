@@ -67,7 +67,7 @@ impl Page {
         }
     }
 
-    fn lay_out(tree: StyledTree, view: View, assets: &mut Assets) -> Self {
+    pub fn lay_out(tree: StyledTree, view: View, assets: &mut Assets) -> Self {
         let sizes = (0..tree.nodes.len()).filter_map(|node| Some((node, natural_size(&tree, node, assets)?)));
         let replaced: FxHashMap<_, _> = sizes.collect();
         let natural_size = |node| replaced.get(&node).copied();

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use keyvis_layout::Fonts;
 use keyvis_scene::{Diagnostic, Diagnostics, Moment, Rgba, Scene, Severity, Size, Source};
-use keyvis_style::{Document, ExtraSheets, Loader, NodeId, Stylist};
+use keyvis_style::{Document, Loader, NodeId, Stylist};
 
 use crate::assets::Assets;
 use crate::edit::{self, SkippedEdit};
@@ -58,8 +58,7 @@ impl Compiler {
         let EditedPage { mut document, mut assets, mut restyling } = EditedPage::new(&source, environment)?;
         let defaults = restyling.dress(&mut document, &mut Surveyor { assets: &mut assets, source: &source })?;
         let Assets { loader, fonts, diagnostics, .. } = &mut assets;
-        let stylist =
-            Stylist::new(&document, &ExtraSheets { defaults, ..ExtraSheets::default() }, loader, diagnostics)?;
+        let stylist = Stylist::new(&document, &defaults, loader, diagnostics)?;
         fonts.add_faces(stylist.font_faces(), loader, diagnostics);
 
         let motion = MotionSettings { tracks: edit::keyframe_tracks(&document, diagnostics), ..restyling.motion() };
@@ -137,6 +136,7 @@ impl Compiler {
     fn draw(&mut self, page: &Page, moment: Moment) -> Scene {
         let mut cast = Cast::new(page, &mut self.assets.diagnostics);
         let schedule = Schedule::new(page, &cast.cues, &self.motion, self.duration);
+        self.assets.svg_parts = 0;
         let (mut root, canvas) = paint::paint(page, &mut self.assets, &mut cast, &schedule);
         if moment != Moment::Settled {
             motion::draw_strokes(&mut root, &cast.elements, moment);

@@ -1,7 +1,7 @@
 //! A look at a page's styles before it is restyled and compiled.
 
 use keyvis_scene::{Diagnostic, Moment, Size, Source};
-use keyvis_style::{Conditions, Document, ExtraSheets, StyledTree, Stylist};
+use keyvis_style::{Conditions, Document, StyledTree, Stylist};
 
 use crate::assets::Assets;
 use crate::page::{Page, View};
@@ -38,8 +38,7 @@ impl Surveyor<'_> {
     }
 
     pub fn stylist(&self, document: &Document, defaults: &str) -> Result<Stylist, Diagnostic> {
-        let sheets = ExtraSheets { defaults: defaults.to_owned(), ..ExtraSheets::default() };
-        Stylist::new(document, &sheets, &self.assets.loader, &mut Default::default())
+        Stylist::new(document, defaults, &self.assets.loader, &mut Default::default())
     }
 
     fn page(&mut self, document: &Document, stylist: &Stylist, viewport: Size) -> Result<Page, Diagnostic> {

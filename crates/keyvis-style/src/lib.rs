@@ -21,7 +21,7 @@ mod tailwind;
 mod tree;
 mod values;
 
-pub use cascade::{Conditions, ExtraSheets, Stylist};
+pub use cascade::{Conditions, Stylist};
 pub use css::sheet::check_declarations;
 pub use dom::{Document, DomId, Element, decode};
 pub use parse::color::parse_color;

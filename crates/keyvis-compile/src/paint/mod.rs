@@ -48,7 +48,6 @@ pub(crate) struct Painter<'a> {
 
 /// The scene's root, and the area of the page that the canvas shows.
 pub(crate) fn paint(page: &Page, assets: &mut Assets, cast: &mut Cast, schedule: &Schedule) -> (Group, Rect) {
-    assets.svg_parts = 0;
     let mut painter = Painter {
         page,
         assets,

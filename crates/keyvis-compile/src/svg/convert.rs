@@ -100,7 +100,7 @@ impl Converter<'_> {
                 self.effects(source)
             }
         };
-        group.children = self.children(source);
+        group.children.extend(self.children(source));
         (self.outer, self.fixed_stroke) = before;
         group
     }

@@ -86,6 +86,10 @@ impl Host for Drawing<'_, '_> {
                 }
                 ClipPath::None | ClipPath::Reference(_) => None,
             },
+            children: (styled.tag() == "foreignObject")
+                .then(|| painter.foreign_content(node, frames.fill))
+                .into_iter()
+                .collect(),
             ..Group::default()
         };
         (group, outer)

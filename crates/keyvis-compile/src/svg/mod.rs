@@ -2,6 +2,7 @@
 
 mod convert;
 mod file;
+mod foreign;
 mod inline;
 mod paints;
 mod properties;
@@ -28,9 +29,23 @@ const IMAGE_HREF: &str = "kv-image-";
 
 /// Whether an SVG element shows where it stands, unlike a gradient or a clip path.
 pub(crate) fn is_drawn_in_place(node: &StyledNode) -> bool {
-    const DRAWN: [&str; 15] = [
-        "a", "circle", "ellipse", "g", "image", "line", "path", "polygon", "polyline", "rect", "svg", "switch", "text",
-        "tspan", "use",
+    const DRAWN: [&str; 16] = [
+        "a",
+        "foreignObject",
+        "circle",
+        "ellipse",
+        "g",
+        "image",
+        "line",
+        "path",
+        "polygon",
+        "polyline",
+        "rect",
+        "svg",
+        "switch",
+        "text",
+        "tspan",
+        "use",
     ];
     DRAWN.contains(&node.tag()) && node.style.display != keyvis_style::Display::None
 }

@@ -140,6 +140,11 @@ impl<'a, 'p> Writer<'a, 'p> {
         // A clip path may hold no group, so there usvg follows a `<use>` itself.
         let expands = styled.tag() == "use" && styled.parent.is_some_and(|parent| tree[parent].tag() != "clipPath");
         let tag = match styled.tag() {
+            // A box with no paint tells where the content goes.
+            "foreignObject" => {
+                attributes.extend(["fill", "stroke"].map(|paint| (paint.into(), "none".into())));
+                "rect"
+            }
             _ if expands => self.use_as_group(node, &mut attributes),
             "symbol" | "svg" if styled.parent.is_some_and(|parent| tree[parent].tag() == "use") => {
                 let size = ["width", "height"]
@@ -155,7 +160,7 @@ impl<'a, 'p> Writer<'a, 'p> {
         }
         self.written.insert(node);
         self.open(tag, node, attributes);
-        for &child in styled.children.iter().filter(|_| tag != "use") {
+        for &child in styled.children.iter().filter(|_| !matches!(tag, "use" | "rect")) {
             self.node(child, Some(&styled.style), in_place && tag != "text");
         }
         self.markup.push_str(&format!("</{tag}>{}", if wrapped { "</g>" } else { "" }));
@@ -164,7 +169,6 @@ impl<'a, 'p> Writer<'a, 'p> {
     fn is_readable(&mut self, node: NodeId) -> bool {
         let tag = self.painter.page.tree[node].tag();
         let hint = match tag {
-            "foreignObject" => "put the HTML beside the <svg>, or use <text>",
             "animate" | "animateTransform" | "animateMotion" | "set" => {
                 "animate it with CSS @keyframes or data-kv-anim"
             }

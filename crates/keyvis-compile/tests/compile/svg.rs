@@ -27,8 +27,19 @@ fn marked_shapes_and_text_are_elements() {
 }
 
 #[test]
+fn html_in_a_drawing_is_laid_out_and_scaled_with_it() {
+    let design = design(
+        r#"<svg width="200" height="100" viewBox="0 0 100 50"><foreignObject id="note" x="10" y="10" width="40" height="20">
+        <div style="width:50%;height:200%;background:red">Hi</div></foreignObject></svg>"#,
+    );
+    assert_eq!(element(design.scene(), "note").text.as_deref(), Some("Hi"));
+    let colors = [(55, 58), (65, 58), (55, 65)].map(|(x, y)| color_at(&design, Moment::Settled, x, y));
+    assert_eq!(colors, ["#ff0000", "#ffffff", "#ffffff"]);
+}
+
+#[test]
 fn what_svg_cannot_draw_is_reported() {
-    let scene = scene("<svg><rect width='9' height='9' fill='url(#gone)'/>\n<foreignObject></foreignObject></svg>");
+    let scene = scene("<svg><rect width='9' height='9' fill='url(#gone)'/>\n<animate/></svg>");
     assert!(diagnostic(&scene, "missing_reference").message.contains("gone"));
     assert_eq!(diagnostic(&scene, "unsupported_element").span.as_ref().unwrap().line, 3);
 }

@@ -22,21 +22,6 @@ use crate::dom::{Document, DomId, Element};
 use crate::tailwind::Tailwind;
 use crate::{ComputedStyle, FontFace, FontUnits, Loader, Resources, StyledTree, Visibility};
 
-/// CSS from outside the page.
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct ExtraSheets {
-    /// Loses to all of the page's CSS.
-    pub defaults: String,
-}
-
-impl std::ops::Deref for ExtraSheets {
-    type Target = str;
-
-    fn deref(&self) -> &str {
-        &self.defaults
-    }
-}
-
 /// What styles depend on, besides the page.
 #[derive(Clone, Copy)]
 pub struct Conditions<'a> {

@@ -8,7 +8,10 @@ use serde_json::Value;
 use crate::support::Sandbox;
 
 /// Pages that do not match, each with its cause. One that starts to match must leave the list.
-const KNOWN_MISSES: &[(&str, &str)] = &[];
+const KNOWN_MISSES: &[(&str, &str)] = &[(
+    "blueprint-diagram",
+    "HTML inside a <foreignObject> is drawn but has no ids, so one of its two boxes is missing",
+)];
 
 fn pages(folder: &str) -> Vec<PathBuf> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/corpus").join(folder);
@@ -92,6 +95,11 @@ fn cases_match_chromium() {
 #[test]
 fn layout_pages_match_chromium() {
     assert_folder_matches("layout");
+}
+
+#[test]
+fn paint_pages_match_chromium() {
+    assert_folder_matches("paint");
 }
 
 #[test]
