@@ -119,7 +119,8 @@ fn stops(css: &CssGradient, length: f32) -> Vec<(f32, Rgba)> {
         let (span, [from, to]) = (ends[1] - ends[0], [pair[0].color, pair[1].color]);
         let hint = pair[1].hint.map(|hint| ((hint.resolve(length) / length - ends[0]) / span).clamp(1e-4, 1.0 - 1e-4));
         let bend = hint.map_or(1.0, |hint| libm::logf(0.5) / libm::logf(hint));
-        let color = |offset: f32| css.interpolation.mix(from, to, libm::powf((offset - ends[0]) / span, bend));
+        let color =
+            |offset: f32| css.interpolation.mix(&pair[0], &pair[1], libm::powf((offset - ends[0]) / span, bend));
         match hint {
             _ if span <= 0.0 => {}
             _ if css.interpolation.space != ColorSpace::Srgb => {

@@ -209,7 +209,7 @@ fn mix_variable(from: &[Token], to: &[Token], progress: f32, registration: &Regi
     }
     let (from_css, to_css) = (Css(from).to_string(), Css(to).to_string());
     if let (Some(from), Some(to)) = (read(&from_css, rgba), read(&to_css, rgba)) {
-        return Some([Token::Color { rgba: from.mix(to, progress), legacy: true }].into());
+        return Some([Token::Color { rgba: from.mix(to, progress), legacy: true, wide: None }].into());
     }
     if let ([Token::Number(from)], [Token::Number(to)]) = (from, to) {
         let mixed = between([from, to], progress);

@@ -25,6 +25,8 @@ pub(crate) enum Token {
     Color {
         rgba: Rgba,
         legacy: bool,
+        /// See [`crate::ColorStop::wide`].
+        wide: Option<[f32; 3]>,
     },
     Delim(char),
     /// The name is in lower case, and empty for bare parentheses.
@@ -83,7 +85,9 @@ fn read<'i>(parser: &mut Parser<'i, '_>, sheet: Option<&str>, depth: usize) -> R
             Raw::Comma => Token::Delim(','),
             Raw::Hash(ref digits) | Raw::IDHash(ref digits) => {
                 match cssparser::color::parse_hash_color(digits.as_bytes()) {
-                    Ok((r, g, b, alpha)) => Token::Color { rgba: Rgba::new(r, g, b, 255).fade(alpha), legacy: true },
+                    Ok((r, g, b, alpha)) => {
+                        Token::Color { rgba: Rgba::new(r, g, b, 255).fade(alpha), legacy: true, wide: None }
+                    }
                     Err(()) => Token::Other(raw.to_css_string().into()),
                 }
             }
@@ -104,7 +108,7 @@ fn function(name: &str, arguments: List<Token>, source: &str, sheet: Option<&str
     }
     let is_plain = arguments.iter().all(|token| !matches!(token, Token::Function(..) | Token::Ident(_)));
     match (is_plain && is_color_function(name)).then(|| literal_color(source)).flatten() {
-        Some(rgba) => Token::Color { rgba, legacy: is_legacy_function(name) },
+        Some((rgba, wide)) => Token::Color { rgba, legacy: is_legacy_function(name), wide },
         None => Token::Function(name.into(), arguments),
     }
 }

@@ -7,7 +7,7 @@ use lightningcss::values::color::{self as lightning, ColorSpace as _, HueInterpo
 use super::number::{Quantity, quantity};
 use super::{Input, Surroundings, keyword, reference, spaces};
 use crate::css::token::{Css, Token, tokenize};
-use crate::{ColorSpace, CssColor, HueMethod, Interpolation, SvgPaint};
+use crate::{ColorSpace, ColorStop, CssColor, HueMethod, Interpolation, SvgPaint};
 
 /// Reads any CSS colour that does not depend on an element.
 pub fn parse_color(css: &str) -> Option<Rgba> {
@@ -23,14 +23,16 @@ pub(crate) fn is_color_function(name: &str) -> bool {
     is_legacy_function(name) || matches!(name, "lab" | "lch" | "oklab" | "oklch" | "color" | "color-mix")
 }
 
-pub(crate) fn literal_color(css: &str) -> Option<Rgba> {
+/// The colour, and its unclipped channels if it lies outside sRGB.
+pub(crate) fn literal_color(css: &str) -> Option<(Rgba, Option<[f32; 3]>)> {
     clipped(&lightning::CssColor::parse_string(css).ok()?)
 }
 
 /// Browsers clip each channel to sRGB, where lightningcss would lower the chroma.
-fn clipped(color: &lightning::CssColor) -> Option<Rgba> {
+fn clipped(color: &lightning::CssColor) -> Option<(Rgba, Option<[f32; 3]>)> {
     let lightning::SRGB { r, g, b, alpha } = lightning::SRGB::try_from(color).ok()?.resolve_missing();
-    Some(Rgba::from_unit([r, g, b, alpha]))
+    let is_wide = [r, g, b].iter().all(|v| v.is_finite()) && [r, g, b].iter().any(|v| !(0.0..=1.0).contains(v));
+    Some((Rgba::from_unit([r, g, b, alpha]), is_wide.then_some([r, g, b])))
 }
 
 pub(crate) fn color(input: &mut Input) -> Option<CssColor> {
@@ -50,7 +52,7 @@ pub(crate) fn color(input: &mut Input) -> Option<CssColor> {
         Token::Function(name, arguments) if is_color_function(name) => {
             let arguments = absolute(name, input.with(arguments)).unwrap_or_else(|| arguments.to_vec());
             let arguments: Vec<Token> = arguments.iter().map(|token| settled(token, input)).collect();
-            literal_color(&format!("{name}({})", Css(&arguments)))?
+            literal_color(&format!("{name}({})", Css(&arguments)))?.0
         }
         _ => return None,
     };
@@ -108,7 +110,7 @@ fn settled(token: &Token, input: &Input) -> Token {
         Some(Quantity::Number(value)) => Token::Number(value),
         Some(Quantity::Degrees(degrees)) => Token::Dimension(degrees, "deg".into()),
         Some(Quantity::Length(length)) => Token::Percent(length.resolve(1.0)),
-        _ => alone.whole(rgba).map_or_else(|| token.clone(), |rgba| Token::Color { rgba, legacy: true }),
+        _ => alone.whole(rgba).map_or_else(|| token.clone(), |rgba| Token::Color { rgba, legacy: true, wide: None }),
     }
 }
 
@@ -156,10 +158,10 @@ pub(crate) fn interpolation(input: &mut Input) -> Option<Interpolation> {
 
 impl Interpolation {
     /// The colour at `progress` between two stops.
-    pub fn mix(self, from: Rgba, to: Rgba, progress: f32) -> Rgba {
+    pub fn mix(self, from: &ColorStop, to: &ColorStop, progress: f32) -> Rgba {
         use lightning::{CssColor as Color, HSL, HWB, LAB, LCH, OKLAB, OKLCH, SRGBLinear};
         let interpolate = match self.space {
-            ColorSpace::Srgb => return from.mix(to, progress),
+            ColorSpace::Srgb => return from.color.mix(to.color, progress),
             ColorSpace::SrgbLinear => Color::interpolate::<SRGBLinear>,
             ColorSpace::Oklab => Color::interpolate::<OKLAB>,
             ColorSpace::Oklch => Color::interpolate::<OKLCH>,
@@ -174,7 +176,16 @@ impl Interpolation {
             HueMethod::Increasing => HueInterpolationMethod::Increasing,
             HueMethod::Decreasing => HueInterpolationMethod::Decreasing,
         };
-        let [a, b] = [from, to].map(|color| Color::RGBA(to_lightning(color)));
-        interpolate(&a, 1.0 - progress, &b, progress, hue).ok().and_then(|mixed| clipped(&mixed)).unwrap_or(from)
+        let [a, b] = [from, to].map(|stop| match stop.wide {
+            Some([r, g, b]) => {
+                let channels = lightning::SRGB { r, g, b, alpha: stop.color.to_unit()[3] };
+                Color::Predefined(Box::new(lightning::PredefinedColor::SRGB(channels)))
+            }
+            None => Color::RGBA(to_lightning(stop.color)),
+        });
+        interpolate(&a, 1.0 - progress, &b, progress, hue)
+            .ok()
+            .and_then(|mixed| clipped(&mixed))
+            .map_or(from.color, |(rgba, _)| rgba)
     }
 }

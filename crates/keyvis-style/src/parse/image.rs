@@ -94,9 +94,10 @@ fn stops(input: &mut Input, place: fn(&mut Input) -> Option<Length>) -> Option<V
     let mut stops = Vec::new();
     loop {
         let hint = input.attempt(|input| place(input).filter(|_| !stops.is_empty() && input.delim(',')));
+        let wide = if let Token::Color { wide, .. } = input.tokens.first()? { *wide } else { None };
         let color = rgba(input)?;
-        stops.push(ColorStop { color, position: input.attempt(place), hint });
-        stops.extend(input.attempt(place).map(|second| ColorStop { color, position: Some(second), hint: None }));
+        stops.push(ColorStop { color, wide, position: input.attempt(place), hint });
+        stops.extend(input.attempt(place).map(|second| ColorStop { color, wide, position: Some(second), hint: None }));
         if !input.delim(',') {
             return Some(stops);
         }

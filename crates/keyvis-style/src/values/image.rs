@@ -69,6 +69,8 @@ pub enum RadialSize {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct ColorStop {
     pub color: Rgba,
+    /// The red, green and blue of a colour outside sRGB, unclipped. A gradient is clipped only after it is mixed.
+    pub wide: Option<[f32; 3]>,
     pub position: Option<Length>,
     /// Where the colour is halfway between the stop before and this one.
     pub hint: Option<Length>,

@@ -113,8 +113,16 @@ fn gradients_keep_their_hints_and_space() {
     assert_eq!((linear.stops.len(), linear.stops[2].hint), (3, Some(Length::share(0.3))));
     assert_eq!(gradient("conic-gradient(from 1turn, red 90deg, blue)").stops[0].position, Some(Length::share(0.25)));
     assert_eq!(gradient("radial-gradient(9px at top, oklab(0 0 0), red)").interpolation.space, ColorSpace::Oklab);
-    let hues = Interpolation { space: ColorSpace::Hsl, hue: HueMethod::Shorter };
-    assert_eq!(hues.mix(color("#f00"), color("#00f"), 0.5), color("#f0f"));
+}
+
+#[test]
+fn gradients_are_mixed_in_their_space_and_only_then_clipped() {
+    let mixed = |css, progress| {
+        let CssGradient { stops, interpolation, .. } = gradient(css);
+        interpolation.mix(&stops[0], &stops[1], progress)
+    };
+    assert_eq!(mixed("linear-gradient(in hsl, red, blue)", 0.5), color("#f0f"));
+    assert_eq!(mixed("linear-gradient(oklch(60% 0.3 27), white)", 0.05).g, 0);
 }
 
 #[test]
