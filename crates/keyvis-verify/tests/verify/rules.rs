@@ -76,6 +76,12 @@ fn a_clean_page_has_no_findings() {
 }
 
 #[test]
+fn a_thin_strip_can_be_checked() {
+    let html = page(&block("top:0;background:#111")).replace("320x180", "4000x3");
+    assert!(check(compile(Source { html, ..Source::default() }), &CheckOptions::default()).unwrap().passed());
+}
+
+#[test]
 fn canvas_is_not_empty() {
     let rule = Rule::named("canvas_is_not_empty");
     rule.trips(Error, "<body style='height:180px;background:linear-gradient(#123,#456)'><p style='opacity:0'>Gone</p>");

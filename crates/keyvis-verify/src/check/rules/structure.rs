@@ -131,7 +131,9 @@ pub struct PreviewMatches {
 impl Check for PreviewMatches {
     fn faults(&self, subject: &Subject) -> Faults {
         let scene = subject.scene;
-        let scale = (self.max_side / scene.size.width.max(scene.size.height) as f32).min(1.0);
+        let (width, height) = (scene.size.width as f32, scene.size.height as f32);
+        // A thin strip must not shrink to nothing.
+        let scale = (self.max_side / width.max(height)).max(16.0 / width.min(height)).min(1.0);
         let compare = |scale| {
             parity(
                 subject.timeline.clone(),
