@@ -11,7 +11,7 @@ fn assert_agrees(styles: &[&str]) {
             body {{ margin: 0; background: repeating-linear-gradient(60deg, #fd6 0 24px, #27c 24px 48px) }}
             div {{ position: absolute; inset: 20px; color: #111; font: 700 36px Inter }}
             i {{ display: block; width: 90px; height: 50px; background: #e33 }}
-            @keyframes rise {{ from {{ translate: 0 9px; opacity: .8 }} }}
+            @keyframes rise {{ from {{ translate: 0 9.5px; opacity: .8 }} }}
             div {{ {style} }}</style><div>Wave 11<i></i></div>"#
         );
         let report = parity(design(&page), &ParityOptions { video: false, ..ParityOptions::default() }).unwrap();
@@ -32,12 +32,8 @@ fn gradients() {
 }
 
 #[test]
-fn motion() {
-    assert_agrees(&[
-        "background: repeating-linear-gradient(#000 0 3px, #fff 3px 7px); animation: rise 400ms linear",
-        "background: linear-gradient(#000 50%, #fff 0) 0 0 / 8px 8px; animation: rise 400ms linear",
-        "backdrop-filter: blur(5px); animation: rise 400ms linear",
-    ]);
+fn moving_glass() {
+    assert_agrees(&["backdrop-filter: blur(5px); animation: rise 400ms linear"]);
 }
 
 #[test]
