@@ -203,11 +203,12 @@ impl<'a> Walk<'a> {
                         [("display", "block"), ("height", "0"), ("visibility", "hidden"), ("overflow", "clip")];
                     declarations.map(|(name, value)| Declaration::new(name, value, None)).into()
                 });
-                self.text(chosen.into(), node, None)?;
+                // They come first, since the last line gives the control its baseline.
                 let styled = self.styler.style(&[Matched::whole(Origin::Browser, &UNSEEN)], &self.nodes[node].style)?;
                 let options = Arc::new(Element { tag: "datalist".into(), ..Element::default() });
                 let options = self.push(Some(node), StyledKind::Element(options), &styled, None)?;
-                return self.text(all.into(), options, None);
+                self.text(all.into(), options, None)?;
+                return self.text(chosen.into(), node, None);
             }
             Shown::Placeholder(text) => {
                 let styled = self.styler.style(&matches.of(Some(Pseudo::Placeholder)), &self.nodes[node].style)?;
