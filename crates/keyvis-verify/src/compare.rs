@@ -3,7 +3,7 @@
 //! The pictures are cut into 4x4 blocks. A block differs when its mean colour is off by more than 12 levels in some
 //! channel, even with the second picture moved by a pixel in any direction.
 
-use image::RgbImage;
+use image::{Rgb, RgbImage};
 use keyvis_scene::Rect;
 use rayon::prelude::*;
 
@@ -59,6 +59,16 @@ impl Comparison {
     pub fn differing_blocks(&self) -> impl Iterator<Item = Rect> {
         self.differing.iter().enumerate().filter(|(_, differs)| **differs).map(|(index, _)| block(index, self.columns))
     }
+
+    /// `picture` faded, with the blocks that differ in red.
+    pub fn highlight(&self, picture: &RgbImage) -> RgbImage {
+        RgbImage::from_fn(picture.width(), picture.height(), |x, y| {
+            match self.differing.get((y / BLOCK) as usize * self.columns + (x / BLOCK) as usize) {
+                Some(true) => Rgb([230, 0, 40]),
+                _ => Rgb(picture[(x, y)].0.map(|channel| 192 + channel / 4)),
+            }
+        })
+    }
 }
 
 /// Premultiplied RGBA pixels, as the renderers give them, laid on white.
@@ -69,6 +79,20 @@ pub fn on_white(width: u32, height: u32, premultiplied: &[u8]) -> RgbImage {
         *to = [from[0].saturating_add(clear), from[1].saturating_add(clear), from[2].saturating_add(clear)];
     }
     picture
+}
+
+/// The energy in the edges of `actual`, as a share of that in `expected`. A blurred copy scores well below 1.
+pub fn sharpness(expected: &RgbImage, actual: &RgbImage) -> f32 {
+    let energy = |picture: &RgbImage| {
+        let luma =
+            |&Rgb([r, g, b]): &Rgb<u8>| (299 * i64::from(r) + 587 * i64::from(g) + 114 * i64::from(b) + 500) / 1000;
+        let grey: Vec<i64> = picture.pixels().map(luma).collect();
+        let width = picture.width().max(1) as usize;
+        let across = grey.chunks(width).flat_map(|row| row.iter().zip(&row[1..]));
+        let down = grey.iter().zip(grey.iter().skip(width));
+        1.0 + across.chain(down).map(|(a, b)| (a - b).pow(2)).sum::<i64>() as f64
+    };
+    (energy(actual) / energy(expected)) as f32
 }
 
 fn block(index: usize, columns: usize) -> Rect {
@@ -128,7 +152,6 @@ fn worst_window(differing: &[bool], columns: usize) -> (f32, Rect) {
 
 #[cfg(test)]
 mod tests {
-    use image::Rgb;
     use keyvis_scene::Point;
 
     use super::*;
@@ -163,5 +186,12 @@ mod tests {
     #[test]
     fn unequal_sizes_cannot_be_compared() {
         assert_eq!(Comparison::new(&RgbImage::new(8, 8), &RgbImage::new(8, 9)), None);
+    }
+
+    #[test]
+    fn a_blurred_copy_is_less_sharp() {
+        let sharp = square_at(100, 40);
+        assert_eq!(sharpness(&sharp, &sharp), 1.0);
+        assert!(sharpness(&sharp, &image::imageops::fast_blur(&sharp, 2.0)) < 0.5);
     }
 }
