@@ -2,8 +2,8 @@
 
 use keyvis_scene::Diagnostics;
 use keyvis_style::{
-    Align, ColumnSpan, ComputedStyle, Display, FlexDirection, Float, ListStylePosition, NodeId, Pseudo, Sizing,
-    StyledTree, WritingMode,
+    Align, ColumnSpan, ComputedStyle, Display, FlexDirection, Float, ListStylePosition, ListStyleType, NodeId, Pseudo,
+    Sizing, StyledTree, WritingMode,
 };
 use taffy::{AlignSelf, Dimension, LengthPercentageAuto};
 
@@ -215,6 +215,7 @@ impl<'a> Builder<'a, '_> {
             _ if styled.pseudo() == Some(Pseudo::Marker) && style.list_style_position == ListStylePosition::Outside => {
                 self.marker = Some(self.element(node, Level::Atomic));
             }
+            _ if styled.pseudo() == Some(Pseudo::Marker) && is_bullet(style) => flow.line.atomic(self.bullet(node)),
             (_, "br") => flow.line.line_break(),
             (_, "wbr") => flow.line.wrap_point(),
             (Display::Inline, _) if !is_atomic() && style.writing_mode == flow.style.writing_mode => {
@@ -229,6 +230,16 @@ impl<'a> Builder<'a, '_> {
                 flow.blocks.push(block);
             }
         }
+    }
+
+    /// A bullet inside the line is as wide as the shape that is drawn for it, and one em more.
+    fn bullet(&mut self, node: NodeId) -> BoxId {
+        let (style, id) = (self.style(node), self.element(node, Level::Atomic));
+        let font = self.boxes.fonts.select(style, ' ');
+        let ascent = self.boxes.fonts.instance(font).metrics(style.font_size).ascent;
+        let shape = (((ascent * 2.0 / 3.0).floor() + 1.0) / 2.0).floor();
+        self.boxes.boxes[id].own_width = Some(shape + 1.0 + style.font_size);
+        id
     }
 
     fn add_inline(&mut self, with_box: Option<NodeId>, node: NodeId, flow: &mut Flow<'a>) {
@@ -300,6 +311,11 @@ impl<'a> Builder<'a, '_> {
     pub fn is_blank(&self, node: NodeId) -> bool {
         self.tree[node].text().is_some_and(|text| text.trim_ascii().is_empty())
     }
+}
+
+fn is_bullet(marker: &ComputedStyle) -> bool {
+    let is_shape = |name: &str| matches!(name, "disc" | "circle" | "square");
+    marker.content.is_none() && matches!(&marker.list_style_type, ListStyleType::Named(name) if is_shape(name))
 }
 
 /// Where taffy would size a flex or grid item otherwise than CSS does.

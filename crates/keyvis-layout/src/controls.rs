@@ -80,9 +80,11 @@ fn first_line_box<'a>(style: &'a ComputedStyle, tree: &StyledTree, id: BoxId, bo
     boxes.boxes[id].children[0]
 }
 
+/// The last child is the chosen option. Before it are all the options, unseen, which give the width.
 fn add_room_for_arrow(style: &ComputedStyle, id: BoxId, boxes: &mut BoxTree) {
-    if let Some(&text) = boxes.boxes[id].children.first().filter(|_| style.appearance == Appearance::Auto) {
-        let [left, right, top, bottom] = [4.0, 16.0, 1.0, 1.0].map(LengthPercentageAuto::length);
-        boxes.boxes[text].taffy.margin = taffy::Rect { left, right, top, bottom };
+    let children = if style.appearance == Appearance::Auto { boxes.boxes[id].children.clone() } else { Vec::new() };
+    for (child, gap) in children.into_iter().rev().zip([1.0, 0.0]) {
+        let [left, right, top, bottom] = [4.0, 16.0, gap, gap].map(LengthPercentageAuto::length);
+        boxes.boxes[child].taffy.margin = taffy::Rect { left, right, top, bottom };
     }
 }
