@@ -59,7 +59,7 @@ impl Cast {
                 .filter(|_| !text.trim().is_empty())
                 .for_each(|cue| self.add_pieces(page, node, parent, cue, taken));
         }
-        if page.is_inside_svg(node) && !crate::svg::is_drawn_in_place(styled) {
+        if is_unseen_options(styled) || (page.is_inside_svg(node) && !crate::svg::is_drawn_in_place(styled)) {
             return;
         }
         if is_element(page, node) {
@@ -119,6 +119,11 @@ impl Cast {
     pub fn bounds(&self, node: NodeId) -> Rect {
         self.index(node).map(|index| self.elements[index].bounds).unwrap_or_default()
     }
+}
+
+/// The hidden list that gives a `<select>` its width.
+fn is_unseen_options(node: &StyledNode) -> bool {
+    node.tag() == "datalist"
 }
 
 /// Line breaks, and the plain shapes of a drawing, are part of the element around them.
@@ -194,7 +199,9 @@ fn unknown(what: &str, typed: &str, known: &[&str]) -> Diagnostic {
 /// The node's text, if it has some of its own or holds only inline text.
 fn words(tree: &StyledTree, node: NodeId) -> Option<String> {
     fn is_generated(node: &StyledNode) -> bool {
-        matches!(node.pseudo(), Some(Pseudo::Before | Pseudo::After | Pseudo::Marker)) || node.tag() == "svg"
+        matches!(node.pseudo(), Some(Pseudo::Before | Pseudo::After | Pseudo::Marker))
+            || node.tag() == "svg"
+            || is_unseen_options(node)
     }
     fn collect(tree: &StyledTree, node: NodeId, text: &mut String) {
         for child in tree[node].children.iter().copied().filter(|&child| !is_generated(&tree[child])) {

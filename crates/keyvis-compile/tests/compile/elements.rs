@@ -102,3 +102,10 @@ proptest! {
         prop_assert_eq!(unique.len(), scene.elements.len());
     }
 }
+
+#[test]
+fn a_select_says_only_its_chosen_option() {
+    let scene = scene("<select data-kv-id='zone'><option>London<option selected>Oslo</select>");
+    let words: Vec<_> = scene.elements.iter().filter_map(|element| element.text.as_deref()).collect();
+    assert!(words.contains(&"Oslo") && !words.concat().contains("London"), "{words:?}");
+}
