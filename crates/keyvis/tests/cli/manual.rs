@@ -60,8 +60,9 @@ fn links_in_the_docs_lead_somewhere() {
 fn the_manual_names_every_command_and_each_has_an_example() {
     let sandbox = Sandbox::new();
     let (help, manual) = (sandbox.run("--help").succeeds().stdout, include_str!("../../../../docs/commands.md"));
-    let listed =
-        help.lines().skip_while(|line| *line != "Commands:").skip(1).map_while(|line| line.split_whitespace().next());
+    let rows = help.lines().skip_while(|line| *line != "Commands:").skip(1).map_while(|line| line.strip_prefix("  "));
+    // A row that starts with a space continues a wrapped description.
+    let listed = rows.filter_map(|row| row.split(' ').next()).filter(|word| !word.is_empty());
     for command in listed.filter(|command| *command != "help") {
         assert!(manual.contains(&format!("`{command}")), "docs/commands.md lacks {command}");
         assert!(sandbox.run(&format!("{command} --help")).succeeds().stdout.contains("Example"), "{command}");
