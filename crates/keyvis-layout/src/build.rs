@@ -2,16 +2,16 @@
 
 use keyvis_scene::Diagnostics;
 use keyvis_style::{
-    Align, ColumnSpan, ComputedStyle, Display, FlexDirection, Float, ListStylePosition, ListStyleType, NodeId, Pseudo,
-    Sizing, StyledTree, WritingMode,
+    ColumnSpan, ComputedStyle, Display, Float, ListStylePosition, ListStyleType, NodeId, Pseudo, StyledTree,
+    WritingMode,
 };
-use taffy::{AlignSelf, Dimension, LengthPercentageAuto};
+use taffy::LengthPercentageAuto;
 
 use crate::columns::Columns;
 use crate::convert::{self, Converter};
 use crate::inline::Collector;
-use crate::tree::{BoxId, BoxTree, Kind, LayoutBox};
-use crate::{Layout, Level, NaturalSize, controls, root};
+use crate::tree::{BoxId, BoxTree, Kind};
+use crate::{Layout, Level, NaturalSize, controls, items, root};
 
 /// Gives the root box, and sets each node's level in `layout`.
 pub(crate) fn build<'a>(
@@ -166,7 +166,7 @@ impl<'a> Builder<'a, '_> {
         }
         convert::stack_sideways(taffy, style.writing_mode);
         // Its width comes from its lines, as a block's height does.
-        taffy.item_is_table = true;
+        taffy.item_is_table = !taffy.position.is_out_of_flow();
         for &block in blocks {
             (self.boxes.boxes[block].taffy.flex_grow, self.boxes.boxes[block].taffy.flex_shrink) = (0.0, 0.0);
         }
@@ -236,8 +236,7 @@ impl<'a> Builder<'a, '_> {
     fn bullet(&mut self, node: NodeId) -> BoxId {
         let (style, id) = (self.style(node), self.element(node, Level::Atomic));
         let font = self.boxes.fonts.select(style, ' ');
-        let ascent = self.boxes.fonts.instance(font).metrics(style.font_size).ascent;
-        let shape = (((ascent * 2.0 / 3.0).floor() + 1.0) / 2.0).floor();
+        let (_, shape) = self.boxes.fonts.instance(font).metrics(style.font_size).bullet();
         self.boxes.boxes[id].own_width = Some(shape + 1.0 + style.font_size);
         id
     }
@@ -288,7 +287,7 @@ impl<'a> Builder<'a, '_> {
                     let style = self.style(element[0]);
                     let level = if style.position.is_out_of_flow() { Level::OutOfFlow } else { Level::Atomic };
                     let item = self.element(element[0], level);
-                    adjust_item(&mut self.boxes.boxes[item], container);
+                    items::adjust(&mut self.boxes.boxes[item], container);
                     items.push((style.order, item));
                 }
             }
@@ -316,28 +315,4 @@ impl<'a> Builder<'a, '_> {
 fn is_bullet(marker: &ComputedStyle) -> bool {
     let is_shape = |name: &str| matches!(name, "disc" | "circle" | "square");
     marker.content.is_none() && matches!(&marker.list_style_type, ListStyleType::Named(name) if is_shape(name))
-}
-
-/// Where taffy would size a flex or grid item otherwise than CSS does.
-fn adjust_item(item: &mut LayoutBox, container: &ComputedStyle) {
-    let (style, taffy) = (item.style, &mut item.taffy);
-    if matches!(container.display, Display::Grid | Display::InlineGrid) {
-        // With a ratio, `normal` alignment stretches only the side that the other follows from.
-        let is_normal = |own, all| matches!((own, all), (Align::Normal, _) | (Align::Auto, Align::Normal));
-        if style.aspect_ratio.ratio.is_some() && is_normal(style.align_self, container.align_items) {
-            taffy.align_self = Some(AlignSelf::START);
-        }
-        if style.aspect_ratio.ratio.is_some()
-            && style.height != Sizing::Auto
-            && is_normal(style.justify_self, container.justify_items)
-        {
-            taffy.justify_self = Some(AlignSelf::START);
-        }
-    } else if let Kind::Replaced(NaturalSize { width: None, height: None, ratio: Some(_) }) = item.kind {
-        // A drawing with only a ratio starts out as wide as the row.
-        let is_row = matches!(container.flex_direction, FlexDirection::Row | FlexDirection::RowReverse);
-        if is_row && [style.width, style.height, style.flex_basis] == [Sizing::Auto; 3] {
-            taffy.flex_basis = Dimension::percent(1.0);
-        }
-    }
 }

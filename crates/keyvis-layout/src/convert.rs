@@ -244,7 +244,7 @@ impl Converter<'_> {
 }
 
 /// In vertical writing a row runs downwards, and a column the way that lines are stacked.
-fn flex_direction(style: &ComputedStyle) -> FlexDirection {
+pub(crate) fn flex_direction(style: &ComputedStyle) -> FlexDirection {
     use FlexDirection::{Column, ColumnReverse, Row, RowReverse};
     let directions = match style.writing_mode {
         WritingMode::HorizontalTb => [Row, RowReverse, Column, ColumnReverse],

@@ -12,6 +12,7 @@ mod controls;
 mod convert;
 mod font;
 mod inline;
+mod items;
 mod output;
 mod place;
 mod ratio;

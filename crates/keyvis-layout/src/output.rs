@@ -96,9 +96,14 @@ pub struct FontMetrics {
     pub descent: f32,
     pub line_gap: f32,
     pub x_height: f32,
-    /// From the baseline down to the top of the font's own underline.
-    pub underline_offset: f32,
-    pub underline_thickness: f32,
+}
+
+impl FontMetrics {
+    /// The room that Chromium keeps for a list's disc, circle or square, and the size of the shape in it.
+    pub fn bullet(&self) -> (f32, f32) {
+        let room = (self.ascent * 2.0 / 3.0).floor();
+        (room, ((room + 1.0) / 2.0).floor())
+    }
 }
 
 /// A straight line that fills `rect`.

@@ -1,7 +1,7 @@
 //! From boxes placed within their parents to fragments on the canvas.
 
 use keyvis_scene::{GlyphRun, Point, Rect, Sides};
-use keyvis_style::{Break, NodeId, Position};
+use keyvis_style::{Break, ComputedStyle, Length, NodeId, Position, TransformFunction};
 
 use crate::convert::sides;
 use crate::tree::{BoxId, BoxTree, Kind};
@@ -71,6 +71,18 @@ pub(crate) struct Surroundings {
     pub scrollport: Rect,
 }
 
+/// Chromium cannot carry a fraction of a pixel through a transform that does more than shift, so it drops it.
+fn starts_on_whole_pixel(style: &ComputedStyle) -> bool {
+    style.transform_functions().any(|function| match function {
+        TransformFunction::Translate(_) => false,
+        TransformFunction::Rotate(rotation) => rotation.degrees != 0.0,
+        TransformFunction::Scale(factors) => factors != [1.0; 3],
+        TransformFunction::Skew(x, y) => (x, y) != (0.0, 0.0),
+        TransformFunction::Matrix(cells) => cells[..4] != [1.0, 0.0, 0.0, 1.0],
+        TransformFunction::Matrix3d(_) | TransformFunction::Perspective(_) => true,
+    })
+}
+
 impl BoxTree<'_> {
     pub fn place(&self, id: BoxId, around: &Surroundings, placed: &mut Vec<Placed>) {
         let own = &self.boxes[id];
@@ -78,6 +90,9 @@ impl BoxTree<'_> {
         let mut frame = Rect::new(location.x, location.y, size.width, size.height).translate(around.frame.origin());
         if own.node.is_some() && own.style.position == Position::Sticky {
             frame = self.stick(id, frame, around);
+        }
+        if own.node.is_some() && starts_on_whole_pixel(own.style) {
+            [frame.x, frame.y] = [frame.x, frame.y].map(|edge| (edge + 0.5).floor());
         }
         let mut fragment =
             BoxFragment { border_box: frame, border: sides(border), padding: sides(padding), ..BoxFragment::default() };
@@ -126,12 +141,13 @@ impl BoxTree<'_> {
     /// Nothing is ever scrolled, yet a sticky box may already stand too near an edge of its scrollport.
     fn stick(&self, id: BoxId, frame: Rect, around: &Surroundings) -> Rect {
         let (inset, port, limit) = (self.boxes[id].style.inset(), around.scrollport, around.content);
-        let down = inset.top.map_or(0.0, |top| {
-            (port.y + top.resolve(port.height) - frame.y).min(limit.bottom() - frame.bottom()).max(0.0)
-        });
-        let up = inset.bottom.map_or(0.0, |bottom| {
-            (frame.bottom() + bottom.resolve(port.height) - port.bottom()).min(frame.y - limit.y).max(0.0)
-        });
-        frame.translate(Point::new(0.0, down - up))
+        let side = |inset: Option<Length>, basis: f32, past_port: f32, room: f32| {
+            inset.map_or(0.0, |inset| (past_port + inset.resolve(basis)).min(room).max(0.0))
+        };
+        let right = side(inset.left, port.width, port.x - frame.x, limit.right() - frame.right());
+        let left = side(inset.right, port.width, frame.right() - port.right(), frame.x - limit.x);
+        let down = side(inset.top, port.height, port.y - frame.y, limit.bottom() - frame.bottom());
+        let up = side(inset.bottom, port.height, frame.bottom() - port.bottom(), frame.y - limit.y);
+        frame.translate(Point::new(right - left, down - up))
     }
 }

@@ -225,7 +225,21 @@ impl<'a> BoxTree<'a> {
             inputs.available_space.height =
                 height.map_or(AvailableSpace::MaxContent, |_| inputs.available_space.height);
         }
+        if inputs.sizing_mode == SizingMode::ContentSize && inputs.axis == RequestedAxis::Horizontal {
+            return self.without_width_limits(id, |tree| tree.compute_content(id, inputs, floats));
+        }
         self.compute_content(id, inputs, floats)
+    }
+
+    /// Taffy applies `min-width` and `max-width` even to the content's size, which skews how flex items shrink.
+    fn without_width_limits(&mut self, id: BoxId, measure: impl FnOnce(&mut Self) -> LayoutOutput) -> LayoutOutput {
+        let swap = |style: &mut Style, [min, max]: [LengthPercentageAuto; 2]| {
+            [std::mem::replace(&mut style.min_size.width, min), std::mem::replace(&mut style.max_size.width, max)]
+        };
+        let limits = swap(&mut self.boxes[id].taffy, [LengthPercentageAuto::auto(); 2]);
+        let output = measure(self);
+        swap(&mut self.boxes[id].taffy, limits);
+        output
     }
 
     pub fn compute_content(
@@ -327,7 +341,7 @@ impl<'a> BoxTree<'a> {
     }
 }
 
-pub(crate) fn measuring_width(parent: Size<Option<f32>>, space: AvailableSpace) -> LayoutInput {
+fn measuring_width(parent: Size<Option<f32>>, space: AvailableSpace) -> LayoutInput {
     LayoutInput {
         run_mode: RunMode::ComputeSize,
         sizing_mode: SizingMode::InherentSize,

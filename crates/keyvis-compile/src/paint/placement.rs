@@ -72,8 +72,6 @@ impl Painter<'_> {
             element.bounds = areas.reduce(|all, next| all.union(&next)).unwrap_or_default();
         }
         let turned_away = style.backface_visibility == BackfaceVisibility::Hidden && matrix.shows_back();
-        // The box is drawn at whole pixels, so what it turns about moves with it.
-        let transform = transform.about(super::snap(frame).origin() - frame.origin());
         Placed { transform, world, group_world, matrix, turned_away }
     }
 

@@ -141,8 +141,7 @@ impl Painter<'_> {
             .filter(|_| is_default && is_named)
             .find_map(|fragment| Some((fragment.run.text.trim().chars().next()?, fragment)))?;
         let (frame, ascent) = (self.page.frame(marker), first.metrics.ascent);
-        let room = (ascent * 2.0 / 3.0).floor();
-        let size = ((room + 1.0) / 2.0).floor();
+        let (room, size) = first.metrics.bullet();
         let x = match (style.list_style_position, style.direction) {
             (ListStylePosition::Outside, Direction::Ltr) => frame.right() - room - GAP,
             (ListStylePosition::Outside, Direction::Rtl) => frame.x + room + GAP - size,

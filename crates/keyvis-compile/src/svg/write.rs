@@ -224,7 +224,8 @@ impl<'a, 'p> Writer<'a, 'p> {
         let own = styled.element().into_iter().flat_map(|element| &element.attributes);
         let mut attributes: Attributes = own.filter(|(name, _)| is_kept(name)).cloned().collect();
         attributes.extend(changed(&INHERITED, style, parent.unwrap_or(initial)).chain(changed(&OWN, style, initial)));
-        attributes.extend(geometry(style).map(|(name, value)| (name.to_owned(), value)));
+        let takes_geometry = matches!(styled.tag(), "rect" | "circle" | "ellipse" | "path" | "image" | "foreignObject");
+        attributes.extend(geometry(style).filter(|_| takes_geometry).map(|(name, value)| (name.to_owned(), value)));
         attributes.extend(
             self.effects(node, wrapped).into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?))),
         );

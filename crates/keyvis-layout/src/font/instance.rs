@@ -5,6 +5,7 @@ use std::sync::Arc;
 use harfrust::{Buffer, Feature, ShapeOptions, ShapePlan, ShapePlanKey, ShaperFont, Tag};
 use keyvis_scene::Font;
 use keyvis_style::{FontSetting, FontUnits, List};
+use skrifa::raw::TableProvider;
 
 use super::face::Face;
 use crate::FontMetrics;
@@ -83,14 +84,11 @@ impl Instance {
         let (ascent, descent, line_gap) = metrics
             .h_line()
             .map_or((size * 0.8, size * 0.2, 0.0), |line| (line.ascender, -line.descender, line.line_gap));
-        let underline = self.font.style_metrics().scaled_f32(size).underline();
         FontMetrics {
             ascent: ascent.round(),
             descent: descent.round(),
             line_gap: line_gap.round(),
             x_height: metrics.x_height().unwrap_or(ascent * 0.56),
-            underline_offset: underline.map_or(size * 0.1, |line| -line.position),
-            underline_thickness: underline.map_or(size * 0.05, |line| line.thickness),
         }
     }
 
@@ -107,8 +105,21 @@ impl Instance {
 
     /// A character's own glyph, and its advance as a share of the size.
     pub fn glyph(&self, character: char) -> Option<(u32, f32)> {
-        let glyph = self.font.charmap().map_unicode(character)?;
-        Some((glyph.to_u32(), self.font.glyph_metrics().scaled_f32(1.0).h_advance(glyph)))
+        let glyph = self.font.charmap().map_unicode(character)?.to_u32();
+        Some((glyph, self.advance(glyph)))
+    }
+
+    /// Without kerning, as a share of the size.
+    pub fn advance(&self, glyph: u32) -> f32 {
+        self.font.glyph_metrics().scaled_f32(1.0).h_advance(glyph.into())
+    }
+
+    pub fn has_small_caps(&self) -> bool {
+        let features = || {
+            let file = skrifa::FontRef::from_index(&self.face.open()?.file, self.face.index).ok()?;
+            file.gsub().and_then(|substitutions| substitutions.feature_list()).ok()
+        };
+        features().is_some_and(|list| list.feature_records().iter().any(|record| record.feature_tag() == "smcp"))
     }
 
     /// The width of an average character and of the font's bounding box, by which browsers size text fields.

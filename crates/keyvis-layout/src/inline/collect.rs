@@ -11,15 +11,19 @@ use crate::tree::BoxId;
 /// Stands in the text for an atomic box, so that wrapping and direction see it.
 const OBJECT: &str = "\u{fffc}";
 
-/// Text of one node, or something between texts.
+/// Chromium's size for small capitals that it makes from capitals.
+const SMALL_CAPS_SCALE: f32 = 0.7;
+
+/// Text of one node and size, or something between texts.
 pub(super) struct Item {
     pub kind: ItemKind,
     pub span: usize,
     pub text: Range<usize>,
 }
 
+#[derive(PartialEq)]
 pub(super) enum ItemKind {
-    Text(NodeId),
+    Text { node: NodeId, size: f32 },
     Other(PieceKind),
 }
 
@@ -113,9 +117,8 @@ impl<'a> Collector<'a> {
     fn text_line(&mut self, node: NodeId, text: &str, style: &ComputedStyle) {
         let collapses =
             matches!(style.white_space_collapse, WhiteSpaceCollapse::Collapse | WhiteSpaceCollapse::PreserveBreaks);
-        let start = self.text.len();
         for character in text.chars() {
-            let is_space = collapses && character.is_ascii_whitespace();
+            let (start, is_space) = (self.text.len(), collapses && character.is_ascii_whitespace());
             match style.text_transform {
                 _ if is_space => self.text.extend((!self.after_space).then_some(' ')),
                 TextTransform::Uppercase => self.text.extend(character.to_uppercase()),
@@ -127,9 +130,23 @@ impl<'a> Collector<'a> {
             }
             self.after_space = is_space;
             self.has_content |= !is_space;
+            self.keep_text(node, start);
         }
-        if self.text.len() > start {
-            self.items.push(Item { kind: ItemKind::Text(node), span: self.current, text: start..self.text.len() });
+    }
+
+    /// Adds the text from `start` on to the items, as a small capital where that is how it is drawn.
+    fn keep_text(&mut self, node: NodeId, start: usize) {
+        let Some(character) = self.text[start..].chars().next() else { return };
+        let span = &self.spans[self.current];
+        let mut size = span.style.font_size;
+        if span.shrinks(character) {
+            self.text.replace_range(start.., &self.text[start..].to_uppercase());
+            size = (size * SMALL_CAPS_SCALE).round();
+        }
+        let kind = ItemKind::Text { node, size };
+        match self.items.last_mut() {
+            Some(last) if last.kind == kind && last.text.end == start => last.text.end = self.text.len(),
+            _ => self.items.push(Item { kind, span: self.current, text: start..self.text.len() }),
         }
     }
 

@@ -80,6 +80,8 @@ pub(super) struct Line<'p, 'a> {
     x: f32,
     slot: Slot,
     is_first: bool,
+    /// It holds preserved spaces, which give it a height even where they hang.
+    has_spaces: bool,
 }
 
 /// How far a line reaches from each baseline that it has.
@@ -123,6 +125,9 @@ impl<'p, 'a> Line<'p, 'a> {
         if !is_last && all.last().is_some_and(|piece| piece.hyphen_width() > 0.0) {
             append(&mut pieces, paragraph.hyphen.as_ref());
         }
+        if let Some(last) = pieces.iter_mut().rfind(|piece| piece.is_content()) {
+            last.width -= last.cluster().map_or(0.0, |cluster| cluster.kerning_before_space);
+        }
         let room = slot.width - indent - paragraph.cloned_edges(range.end, false);
         let overflows = style.text_overflow == TextOverflow::Ellipsis
             && style.overflow_x != Overflow::Visible
@@ -140,24 +145,14 @@ impl<'p, 'a> Line<'p, 'a> {
             justify(&mut pieces, &paragraph.text, room);
         }
         let free = room - width(&pieces);
+        let (at_start, at_end) = if is_rtl { (free, 0.0) } else { (0.0, free) };
         let offset = match align {
-            _ if free < 0.0 => {
-                if is_rtl {
-                    free
-                } else {
-                    0.0
-                }
-            }
+            _ if free < 0.0 => at_start,
             TextAlign::Center | TextAlign::CenterBlocks => free / 2.0,
             TextAlign::Left => 0.0,
             TextAlign::Right => free,
-            _ => {
-                if (align == TextAlign::End) != is_rtl {
-                    free
-                } else {
-                    0.0
-                }
-            }
+            TextAlign::End => at_end,
+            TextAlign::Start | TextAlign::Justify => at_start,
         };
         if pieces.iter().any(|piece| piece.level > 0) {
             let levels: Vec<Level> = pieces.iter().map(|piece| piece.level.into()).collect();
@@ -169,6 +164,7 @@ impl<'p, 'a> Line<'p, 'a> {
             x: slot.x + offset + if is_rtl || range.start > 0 { 0.0 } else { indent },
             slot,
             is_first: range.start == 0,
+            has_spaces: all.iter().any(|piece| piece.space() == Space::Hanging),
         }
     }
 
@@ -183,7 +179,8 @@ impl<'p, 'a> Line<'p, 'a> {
         let mut line = LineExtent { own: Extent::NOTHING, anchored: Vec::new() };
         let marker = self.paragraph.marker.filter(|_| self.is_first);
         let shows = |piece: &Piece| piece.is_content() || piece.kind == PieceKind::Break || piece.width != 0.0;
-        let has_height = self.pieces.iter().any(shows) || self.paragraph.pieces.is_empty() || marker.is_some();
+        let has_height =
+            self.has_spaces || self.pieces.iter().any(shows) || self.paragraph.pieces.is_empty() || marker.is_some();
         if has_height && (!quirks || !self.pieces.iter().any(Piece::is_content)) {
             line.include(spans[0].extent, spans[0].seat);
         }

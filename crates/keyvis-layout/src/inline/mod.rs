@@ -100,6 +100,7 @@ enum PieceKind {
 struct Cluster {
     node: NodeId,
     font: FontIndex,
+    size: f32,
     /// Placed from the cluster's start on the baseline.
     glyphs: Range<usize>,
     space: Space,
@@ -107,6 +108,8 @@ struct Cluster {
     upright: bool,
     /// For a soft hyphen, the width that it has at the end of a line.
     hyphen_width: f32,
+    /// The part of its width that it owes to a space after it, and so loses at the end of a line.
+    kerning_before_space: f32,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -20,7 +20,7 @@ pub(super) fn emit(
     let continues = |(a, first, _): &(&Piece, &super::Cluster, f32),
                      (b, second, _): &(&Piece, &super::Cluster, f32)| {
         let adjacent = a.text.end == b.text.start || b.text.end == a.text.start;
-        adjacent && (first.node, first.font, a.level) == (second.node, second.font, b.level)
+        adjacent && (first.node, first.font, first.size, a.level) == (second.node, second.font, second.size, b.level)
     };
     for stretch in clusters.chunk_by(continues) {
         let (&(first, cluster, left), &(last, _, right)) = (&stretch[0], &stretch[stretch.len() - 1]);
@@ -42,7 +42,7 @@ pub(super) fn emit(
             glyphs: glyphs.collect(),
             text: paragraph.text[text.clone()].to_owned(),
             font: cluster.font,
-            size: span.style.font_size,
+            size: cluster.size,
             origin: Point::new(left, baseline(span.seat)) + span.edges.offset,
             advance: right + last.width - left,
             direction: match first.level % 2 {

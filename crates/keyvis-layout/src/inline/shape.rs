@@ -14,7 +14,7 @@ use unicode_bidi::{BidiInfo, Level};
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::collect::{Item, ItemKind};
-use super::span::Edges;
+use super::span::{Edges, Span};
 use super::{Cluster, Paragraph, Piece, PieceKind, Space, Wrap, opportunities};
 use crate::Fonts;
 use crate::font::is_invisible;
@@ -25,6 +25,7 @@ struct Run {
     text: Range<usize>,
     span: usize,
     font: FontIndex,
+    size: f32,
     level: u8,
     script: Script,
     upright: bool,
@@ -38,7 +39,7 @@ pub(super) fn make_pieces(paragraph: &mut Paragraph, items: Vec<Item>, fonts: &m
     let mut clusters = clusters.into_iter().peekable();
     for Item { kind, span, text } in items {
         match kind {
-            ItemKind::Text(node) => {
+            ItemKind::Text { node, .. } => {
                 while let Some(cluster) = clusters.next_if(|cluster| cluster.text.start < text.end) {
                     paragraph.pieces.push(adopt(cluster, paragraph, node, span));
                 }
@@ -77,19 +78,22 @@ fn split_runs(paragraph: &Paragraph, items: &[Item], levels: &[u8], fonts: &mut 
     let mut separated = false;
     for item in items {
         let span = &paragraph.spans[item.span];
-        if let ItemKind::Other(kind) = &item.kind {
-            separated |=
-                matches!(kind, PieceKind::Open | PieceKind::Close) && span.node.is_some() && has_edges(span.style);
+        let ItemKind::Text { size, .. } = item.kind else {
+            let is_edge = matches!(item.kind, ItemKind::Other(PieceKind::Open | PieceKind::Close));
+            separated |= is_edge && span.node.is_some() && has_edges(span.style);
             continue;
-        }
-        separated |= runs.last().is_some_and(|last| !shapes_alike(paragraph.spans[last.span].style, span.style));
+        };
+        separated |= runs.last().is_some_and(|last| !shapes_alike(&paragraph.spans[last.span], span));
         for (offset, cluster) in paragraph.text[item.text.clone()].grapheme_indices(true) {
             let start = item.text.start + offset;
             let first = cluster.chars().next().unwrap_or(' ');
+            // A space before a forced break or the paragraph's end is gone before Chromium shapes the text.
+            separated |= cluster == " " && matches!(paragraph.text.as_bytes().get(start + 1), None | Some(b'\n'));
             let next = Run {
                 text: start..start + cluster.len(),
                 span: item.span,
                 font: fonts.pick(span.stack, cluster),
+                size,
                 level: levels.get(start).copied().unwrap_or(0),
                 script: CodePointMapData::<Script>::new().get(first),
                 upright: paragraph.is_vertical() && stands_upright(first, span.style),
@@ -107,8 +111,8 @@ impl Run {
         let is_neutral = |script| script == Script::Common || script == Script::Inherited;
         let same_script = self.script == next.script || is_neutral(self.script) || is_neutral(next.script);
         let fits = same_script
-            && (self.text.end, self.font, self.level, self.upright)
-                == (next.text.start, next.font, next.level, next.upright);
+            && (self.text.end, self.font, self.size, self.level, self.upright)
+                == (next.text.start, next.font, next.size, next.level, next.upright);
         if fits {
             self.text.end = next.text.end;
             self.script = if is_neutral(self.script) { next.script } else { self.script };
@@ -123,9 +127,12 @@ fn has_edges(style: &ComputedStyle) -> bool {
     style.vertical_align != VerticalAlign::Baseline || sides.iter().any(|side| side.left != 0.0 || side.right != 0.0)
 }
 
-fn shapes_alike(a: &ComputedStyle, b: &ComputedStyle) -> bool {
+/// Chromium goes by what the styles ask for, so it does not kern between two weights even if one face serves both.
+fn shapes_alike(first: &Span, second: &Span) -> bool {
+    let (a, b) = (first.style, second.style);
     let measures = |style: &ComputedStyle| (style.font_size, style.letter_spacing, style.word_spacing);
-    std::ptr::eq(a, b) || (measures(a) == measures(b) && a.lang == b.lang && a.font_features().eq(b.font_features()))
+    let is_same_font = || first.stack == second.stack && a.lang == b.lang && a.font_features().eq(b.font_features());
+    std::ptr::eq(a, b) || (measures(a) == measures(b) && is_same_font())
 }
 
 fn stands_upright(character: char, style: &ComputedStyle) -> bool {
@@ -158,7 +165,7 @@ fn shape(paragraph: &mut Paragraph, run: &Run, buffer: &mut Buffer, fonts: &mut 
         (_, true) => harfrust::Direction::RightToLeft,
         _ => harfrust::Direction::LeftToRight,
     });
-    let unit = fonts.instance(run.font).shape(buffer, &features(style), style.font_size);
+    let unit = fonts.instance(run.font).shape(buffer, &features(style), run.size);
 
     // A font without vertical metrics advances by its height, in whole pixels.
     let metrics = fonts.instance(run.font).metrics(style.font_size);
@@ -186,10 +193,12 @@ fn shape(paragraph: &mut Paragraph, run: &Run, buffer: &mut Buffer, fonts: &mut 
         let cluster = Cluster {
             node: 0,
             font: run.font,
+            size: run.size,
             glyphs: glyph_range,
             space: Space::No,
             upright: run.upright,
             hyphen_width: 0.0,
+            kerning_before_space: 0.0,
         };
         let text = run.text.start + glyphs[0].0.cluster as usize..run.text.end;
         pieces.push(Piece {
@@ -206,9 +215,20 @@ fn shape(paragraph: &mut Paragraph, run: &Run, buffer: &mut Buffer, fonts: &mut 
     }
     for index in 0..pieces.len() {
         pieces[index].text.end = pieces.get(index + 1).map_or(run.text.end, |next| next.text.start);
+        if !is_rtl && !run.upright && paragraph.text[pieces[index].text.end..run.text.end].starts_with(' ') {
+            note_kerning(&mut pieces[index], &paragraph.glyphs, fonts);
+        }
         pieces[index].width += spacing(&paragraph.text[pieces[index].text.clone()], run.script, style);
     }
     pieces
+}
+
+fn note_kerning(piece: &mut Piece, glyphs: &[Glyph], fonts: &mut Fonts) {
+    if let PieceKind::Cluster(cluster) = &mut piece.kind
+        && let [glyph] = glyphs[cluster.glyphs.clone()]
+    {
+        cluster.kerning_before_space = piece.width - fonts.instance(cluster.font).advance(glyph.id) * cluster.size;
+    }
 }
 
 fn spacing(cluster: &str, script: Script, style: &ComputedStyle) -> f32 {
@@ -246,8 +266,9 @@ fn trim_punctuation(paragraph: &mut Paragraph) {
         let full_width = (piece.width - style.letter_spacing - style.font_size).abs() < 0.1 * style.font_size;
         full_width && paragraph.text[piece.text.clone()].starts_with(|c| class.contains(c))
     };
+    let is_neighbour = |piece: &Piece| piece.is_content() || piece.kind == PieceKind::Break;
     let content: Vec<usize> =
-        (0..paragraph.pieces.len()).filter(|&index| paragraph.pieces[index].is_content()).collect();
+        (0..paragraph.pieces.len()).filter(|&index| is_neighbour(&paragraph.pieces[index])).collect();
     let trimmed =
         content.windows(2).filter_map(|pair| match (&paragraph.pieces[pair[0]], &paragraph.pieces[pair[1]]) {
             (before, after) if is(OPENING, after) && (is(OPENING, before) || is(CLOSING, before)) => {
@@ -310,6 +331,7 @@ fn shape_extra(paragraph: &mut Paragraph, character: &str, buffer: &mut Buffer, 
     let start = paragraph.text.len();
     paragraph.text.push_str(character);
     let (font, level) = (fonts.pick(paragraph.spans[0].stack, character), paragraph.spans[0].is_rtl().into());
-    let run = Run { text: start..paragraph.text.len(), span: 0, font, level, script: Script::Common, upright: false };
+    let (text, size) = (start..paragraph.text.len(), paragraph.style().font_size);
+    let run = Run { text, span: 0, font, size, level, script: Script::Common, upright: false };
     shape(paragraph, &run, buffer, fonts).pop()
 }

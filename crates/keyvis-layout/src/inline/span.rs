@@ -1,7 +1,9 @@
 //! Inline boxes: their heights and where they sit on a line (CSS 2, "line height calculations").
 
 use keyvis_scene::{Point, Sides};
-use keyvis_style::{ComputedStyle, Direction, LineHeight, NodeId, Position, VerticalAlign, WritingMode};
+use keyvis_style::{
+    ComputedStyle, Direction, FontVariantCaps as Caps, LineHeight, NodeId, Position, VerticalAlign, WritingMode,
+};
 
 use super::emphasis::Mark;
 use crate::font::StackId;
@@ -74,6 +76,8 @@ pub(super) struct Span<'a> {
     pub extent: Extent,
     pub seat: Seat,
     pub mark: Option<Mark>,
+    /// Its style asks for small capitals, and its font has none.
+    makes_small_caps: bool,
     /// It began before this paragraph, or goes on after it, around a block.
     pub continued: bool,
     pub continues: bool,
@@ -102,6 +106,8 @@ impl<'a> Span<'a> {
         let primary = fonts.primary(stack);
         let metrics = fonts.instance(primary).metrics(style.font_size);
         let mark = Mark::of(style, stack, fonts);
+        let makes_small_caps = !matches!(style.font_variant_caps, Caps::Normal | Caps::Unicase | Caps::TitlingCaps)
+            && !fonts.instance(primary).has_small_caps();
         let mut extent = Extent::of_text(&metrics, style);
         extent.above = mark.iter().map(|mark| mark.reach).fold(extent.above, f32::max);
         let seat = match (parent, node) {
@@ -118,10 +124,17 @@ impl<'a> Span<'a> {
             extent,
             seat,
             mark,
+            makes_small_caps,
             continued: false,
             continues: false,
             edges: Edges::default(),
         }
+    }
+
+    /// Whether a character is drawn as a shrunken capital.
+    pub fn shrinks(&self, character: char) -> bool {
+        let shrinks_all = matches!(self.style.font_variant_caps, Caps::AllSmallCaps | Caps::AllPetiteCaps);
+        self.makes_small_caps && (character.is_lowercase() || shrinks_all)
     }
 
     /// Applies a child's `vertical-align`. `key` tells it from all other boxes of the paragraph.

@@ -7,7 +7,7 @@ mod tracks;
 use std::ops::Range;
 
 use keyvis_scene::{Rect, Sides};
-use keyvis_style::{BoxSizing, CaptionSide, Direction, Sizing, TableLayout, VerticalAlign};
+use keyvis_style::{BoxSizing, CaptionSide, Direction, Display, Sizing, TableLayout, VerticalAlign};
 use taffy::{
     AvailableSpace, LayoutInput, LayoutOutput, MaybeMath, OofPositioningArea, RequestedAxis, ResolveOrZero, RunMode,
     Size, SizingMode,
@@ -123,24 +123,7 @@ impl BoxTree<'_> {
             .or(size.height)
             .unwrap_or(0.0)
             .maybe_max(min.height);
-        let in_body = |row: usize| {
-            !table.row_groups.iter().any(|group| {
-                group.tracks.contains(&row)
-                    && self.boxes[group.id].style.display != keyvis_style::Display::TableRowGroup
-            })
-        };
-        let weights = [
-            heights
-                .iter()
-                .enumerate()
-                .map(|(row, height)| {
-                    height * f32::from(in_body(row) && self.boxes[table.rows[row]].style.height == Sizing::Auto)
-                })
-                .collect(),
-            heights.clone(),
-            vec![1.0; heights.len()],
-        ];
-        tracks::grow(&mut heights, least - spare, weights);
+        self.stretch_rows(table, &mut heights, least - spare);
         let grid_height = (heights.iter().sum::<f32>() + spare).max(least);
         self.stack_captions(table, CaptionSide::Bottom, above + grid_height, width, &mut output);
         let rows = Tracks::new(above + outside.top, &heights, gap_y);
@@ -153,6 +136,18 @@ impl BoxTree<'_> {
             output.oof_positioning_area = Some(OofPositioningArea { size: output.size, offset: taffy::Point::ZERO });
         }
         output
+    }
+
+    /// Spare height goes to the body's rows that have no height of their own, or else to all.
+    fn stretch_rows(&self, table: &Table, heights: &mut [f32], total: f32) {
+        let is_header_or_footer = |group: &&Band| self.boxes[group.id].style.display != Display::TableRowGroup;
+        let is_flexible = |row: usize| {
+            self.boxes[table.rows[row]].style.height == Sizing::Auto
+                && !table.row_groups.iter().filter(is_header_or_footer).any(|group| group.tracks.contains(&row))
+        };
+        let flexible = heights.iter().enumerate().map(|(row, height)| height * f32::from(is_flexible(row)));
+        let weights = [flexible.collect(), heights.to_vec(), vec![1.0; heights.len()]];
+        tracks::grow(heights, total, weights);
     }
 
     fn column_demands(&mut self, table: &Table, fixed_layout: bool, gap: f32) -> Vec<Demand> {
