@@ -24,8 +24,8 @@ export async function openStudio(browser, input, env = {}) {
   return {
     page,
     url,
-    /** Waits until that version is on the canvas. @param {number} version */
-    shows: (version) => page.locator(`#picture[data-version="${version}"]`).waitFor(),
+    /** Waits until that version is on the canvas and in the panels. @param {number} version */
+    shows: (version) => page.locator(`[aria-busy=false] #picture[data-version="${version}"]`).waitFor(),
     /** @param {string} name */
     tab: (name) => page.getByRole("tab", { name }).click(),
     /** @param {string} id */

@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use keyvis_agent::Workspace;
-use keyvis_compile::{Design, Environment};
+use keyvis_compile::Environment;
 use keyvis_project::Project;
 use keyvis_scene::Diagnostic;
 
@@ -98,10 +98,6 @@ impl Server {
 impl Studio {
     fn with_project<T>(&self, work: impl FnOnce(&Project) -> Result<T, Diagnostic>) -> Result<T, Diagnostic> {
         work(lock(&self.workspace).project()?)
-    }
-
-    fn design(&self) -> Result<Arc<Design>, Diagnostic> {
-        self.with_project(Project::design)
     }
 
     fn own_workspace(&self) -> Result<Workspace, Diagnostic> {

@@ -34,7 +34,11 @@ pub(super) struct Subject {
 impl Studio {
     /// Bare RGBA rows: over loopback they arrive sooner than a PNG could be packed and unpacked.
     pub(super) fn frame(&self, View { scale, time }: View) -> Result<impl IntoResponse + use<>, Diagnostic> {
-        let (design, mut preview) = (self.design()?, lock(&self.preview));
+        let (version, design) = self.with_project(|project| {
+            let version = project.version()?;
+            Ok((version, project.design_at(version)?))
+        })?;
+        let mut preview = lock(&self.preview);
         let kept = preview.0.take().filter(|(shown, at, _)| Arc::ptr_eq(shown, &design) && *at == scale);
         let player = match kept {
             Some((.., player)) => player,
@@ -42,7 +46,7 @@ impl Studio {
         };
         let (.., player) = preview.0.insert((design, scale, player));
         let frame = player.rgba(time.map_or(Moment::Settled, Moment::At))?.picture;
-        Ok(([("x-width", frame.size().width.to_string())], frame.bytes().to_vec()))
+        Ok(([("x-width", frame.size().width), ("x-version", version)], frame.bytes().to_vec()))
     }
 
     pub(super) fn thumbnail(

@@ -17,34 +17,37 @@ function zoom() {
   );
 }
 
-let drawing = false;
-let outdated = false;
+/** With two frames under way, the server draws one while the page shows the other. */
+const MOST_UNDER_WAY = 2;
+const frames = { underWay: 0, asked: 0, shown: 0, lastWish: "" };
 
-/** Fetches the frame for the current moment. While one is on its way, only the latest wish is kept. */
+/** Fetches the frame for the current moment. While too many are on their way, only the latest wish is kept. */
 async function draw() {
-  outdated = true;
-  if (drawing) return;
-  drawing = true;
-  while (outdated) {
-    outdated = false;
-    await fetchFrame().catch(complain);
-  }
-  drawing = false;
+  const { design, time, version } = store;
+  const scale = Math.min(zoom() * devicePixelRatio, Math.sqrt(MOST_PIXELS / design.size.width / design.size.height));
+  const wish = String([version, scale, time]);
+  if (wish === frames.lastWish || frames.underWay === MOST_UNDER_WAY) return;
+  frames.lastWish = wish;
+  frames.underWay++;
+  await fetchFrame(++frames.asked, scale, time).catch(complain);
+  frames.underWay--;
+  draw();
 }
 
-async function fetchFrame() {
-  const { design, time } = store;
-  const scale = Math.min(zoom() * devicePixelRatio, Math.sqrt(MOST_PIXELS / design.size.width / design.size.height));
+/** @type {(turn: number, scale: number, time: number | null) => Promise<void>} */
+async function fetchFrame(turn, scale, time) {
   const response = await send(`frame?scale=${scale}${time === null ? "" : `&time=${time}`}`);
   const image = new ImageData(
     new Uint8ClampedArray(await response.arrayBuffer()),
     Number(response.headers.get("x-width")),
   );
+  if (turn < frames.shown) return;
+  frames.shown = turn;
   if (picture.width !== image.width || picture.height !== image.height) {
     Object.assign(picture, { width: image.width, height: image.height });
   }
   picture.getContext("2d", { alpha: false })?.putImageData(image, 0, 0);
-  Object.assign(picture.dataset, { version: design.version, time });
+  Object.assign(picture.dataset, { version: response.headers.get("x-version"), time });
 }
 
 /** @type {(element: HTMLElement, box: Box | undefined) => void} */
@@ -178,4 +181,4 @@ byId("zoom-fit").onclick = () => zoomBy(null);
 addEventListener("resize", () => store.design.size && refresh());
 on(["design"], refresh);
 on(["selection"], outline);
-on(["time"], draw);
+on(["time", "version"], draw);

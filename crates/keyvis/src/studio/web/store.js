@@ -4,13 +4,15 @@ import { byId, button, fill } from "./dom.js";
 export const store = {
   /** Set before any panel is drawn. */
   design: /** @type {Design} */ ({}),
+  /** The latest that the page knows of. After a change it is ahead of `design`, so that the picture need not wait. */
+  version: 0,
   /** @type {string | undefined} */
   selected: undefined,
   /** Milliseconds; null shows the settled still. @type {number | null} */
   time: null,
 };
 
-/** @typedef {"design" | "selection" | "time" | "tab"} Topic */
+/** @typedef {"version" | "design" | "selection" | "time" | "tab"} Topic */
 const topics = new EventTarget();
 
 /** @type {(names: Topic[], listener: () => unknown) => void} */
@@ -89,10 +91,19 @@ function inTurn(work) {
 
 async function load() {
   store.design = await ask("state");
+  store.version = store.design.version;
   announce("design");
 }
 
 export const reload = () => inTurn(load);
+
+/** @type {(tool: string, base: number, body: unknown) => Promise<any>} */
+async function callTool(tool, base, body) {
+  const outcome = await ask(`tools/${tool}?base=${base}`, body);
+  store.version = outcome.version;
+  announce("version");
+  return outcome;
+}
 
 /** For each version that this page changed, what it became. A change of ours never makes our next one stale. */
 const ownSteps = new Map();
@@ -108,7 +119,7 @@ export function changer() {
     inTurn(async () => {
       while (base !== store.design.version && ownSteps.get(base) > base) base = ownSteps.get(base);
       try {
-        const outcome = await ask(`tools/${tool}?base=${base}`, body);
+        const outcome = await callTool(tool, base, body);
         ownSteps.set(base, outcome.version);
         complain(outcome.diagnostics?.[0]);
       } finally {
@@ -125,7 +136,7 @@ export function editor() {
 }
 
 /** @param {"undo" | "redo"} to */
-export const step = (to) => inTurn(() => ask(`tools/rollback?base=${store.design.version}`, { to }).finally(load));
+export const step = (to) => inTurn(() => callTool("rollback", store.design.version, { to }).finally(load));
 
 /** @type {(id: string, file: File | undefined) => Promise<void>} */
 export async function swapImage(id, file) {

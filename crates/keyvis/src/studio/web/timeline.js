@@ -3,6 +3,7 @@ import { button, byId, drag, h, note, refill } from "./dom.js";
 import { editor, on, seek, select, store } from "./store.js";
 
 const scrub = /** @type {HTMLInputElement} */ (byId("scrub"));
+const playhead = byId("playhead");
 /** What a drag snaps to and an arrow key moves by, in milliseconds. */
 const GRID = 50;
 
@@ -143,7 +144,8 @@ function drawClock() {
   const { time, design } = store;
   Object.assign(scrub, { max: design.duration, value: time ?? design.duration });
   byId("clock").textContent = time === null ? "settled" : `${(time / 1000).toFixed(2)} s`;
-  byId("tracks").style.setProperty("--now", time === null ? "-1" : String(time / design.duration));
+  playhead.hidden = time === null;
+  playhead.style.translate = `${((time ?? 0) / design.duration) * 100}%`;
 }
 
 /** The pending animation frame while it plays. */
