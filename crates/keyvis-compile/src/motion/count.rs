@@ -28,8 +28,10 @@ fn scale_numbers(mut text: &str, share: f32) -> String {
     let mut scaled = String::new();
     while let Some(start) = text.find(|c: char| c.is_ascii_digit()) {
         let (before, rest) = text.split_at(start);
-        let end = rest.find(|c: char| !c.is_ascii_digit() && !SEPARATORS.contains(&c)).unwrap_or(rest.len());
-        let number = rest[..end].trim_end_matches(SEPARATORS);
+        let goes_on =
+            |rest: &str| rest.strip_prefix(SEPARATORS).unwrap_or(rest).starts_with(|c: char| c.is_ascii_digit());
+        let end = rest.char_indices().map(|(at, _)| at).find(|&at| !goes_on(&rest[at..]));
+        let number = &rest[..end.unwrap_or(rest.len())];
         scaled.push_str(before);
         scaled.push_str(&scale_number(number, share).unwrap_or_else(|| number.to_owned()));
         text = &rest[number.len()..];
@@ -70,6 +72,7 @@ mod tests {
             ("98.6%", 0.0, "0.0%"),
             ("1.204.000,50 €", 0.5, "602.000,25 €"),
             ("3 of 10", 0.3, "1 of 3"),
+            ("10\u{a0}\u{a0}20...40", 0.5, "5\u{a0}\u{a0}10...20"),
             ("no digits", 0.5, "no digits"),
         ] {
             assert_eq!(scale_numbers(text, share), shown);
