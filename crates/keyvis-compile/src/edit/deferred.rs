@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use keyvis_scene::{Point, Rgba, Tone};
-use keyvis_style::{Display, Document, Length, NodeId, Position, StyledTree};
+use keyvis_style::{Display, Document, NodeId, StyledTree};
 
 use super::inline::{self, Declaration};
 use crate::tone::{KEEP, Main, Part, marked_tone};
@@ -67,7 +67,8 @@ impl Deferred {
     pub fn write(
         mut self,
         document: &mut Document,
-        (tree, node): (&StyledTree, NodeId),
+        tree: &StyledTree,
+        node: NodeId,
         has_colour: impl Fn(Tone) -> bool,
         forceful: bool,
     ) {
@@ -81,7 +82,7 @@ impl Deferred {
             declarations.extend(size_declarations(tree, node));
         }
         if self.offset != Point::default() {
-            declarations.extend(shift_declarations(tree, node, self.offset));
+            declarations.extend(super::offset::declarations(tree, node, self.offset));
         }
         inline::write(document, dom, &declarations, forceful);
         if self.keeps_colours() {
@@ -135,66 +136,4 @@ fn size_declarations(tree: &StyledTree, node: NodeId) -> Vec<Declaration> {
         .filter(|(needed, ..)| *needed)
         .map(|(_, name, value)| (name.to_owned(), value.to_owned()))
         .collect()
-}
-
-/// Offsets, not a transform, wherever they will do: animations of the transform then play from the new place.
-fn shift_declarations(tree: &StyledTree, node: NodeId, by: Point) -> Vec<Declaration> {
-    let style = &tree[node].style;
-    let plus = |length: Option<Length>, pixels: f32| {
-        let [fixed, share] =
-            length.map_or([0.0; 2], |length| [length.resolve(0.0), length.resolve(100.0) - length.resolve(0.0)]);
-        if share == 0.0 { format!("{}px", fixed + pixels) } else { format!("calc({share}% + {}px)", fixed + pixels) }
-    };
-    let is_svg = |node: NodeId| tree[node].element().is_some_and(|element| element.is_svg);
-    if tree[node].parent.is_some_and(is_svg) {
-        // A shape's coordinates are those of its drawing, which may be scaled.
-        let scale = tree.ancestors(node).find_map(|above| drawing_scale(tree, above)).unwrap_or(1.0);
-        let [x, y] = style.translate.map_or([None; 2], |own| [Some(own.x), Some(own.y)]);
-        return vec![("translate".to_owned(), format!("{} {}", plus(x, by.x / scale), plus(y, by.y / scale)))];
-    }
-    let floats = matches!(style.position, Position::Absolute | Position::Fixed);
-    let is_static = style.position == Position::Static;
-    // Positioning the element would make it the containing block of these.
-    let by_margins = is_static && holds_floating(tree, node);
-    let (inset, margin) = (style.inset(), style.margin());
-    let axes = [
-        (by.x, ["left", "right"], [inset.left, inset.right], [margin.left, margin.right]),
-        (by.y, ["top", "bottom"], [inset.top, inset.bottom], [margin.top, margin.bottom]),
-    ];
-    let mut declarations = Vec::new();
-    if is_static && !by_margins {
-        declarations.push(("position".to_owned(), "relative".to_owned()));
-    }
-    for (pixels, names, insets, margins) in axes {
-        let insets = if is_static { [None; 2] } else { insets };
-        let sides = [0, 1].into_iter().zip([pixels, -pixels]);
-        match insets {
-            [None, None] if floats || by_margins => declarations
-                .extend(sides.map(|(side, pixels)| (format!("margin-{}", names[side]), plus(margins[side], pixels)))),
-            [None, None] => declarations.push((names[0].to_owned(), plus(None, pixels))),
-            _ => declarations.extend(
-                sides
-                    .filter(|&(side, _)| insets[side].is_some())
-                    .map(|(side, pixels)| (names[side].to_owned(), plus(insets[side], pixels))),
-            ),
-        }
-    }
-    declarations
-}
-
-fn holds_floating(tree: &StyledTree, node: NodeId) -> bool {
-    tree[node].children.iter().filter(|&&child| tree[child].text().is_none()).any(|&child| {
-        match tree[child].style.position {
-            Position::Absolute => true,
-            Position::Static => holds_floating(tree, child),
-            _ => false,
-        }
-    })
-}
-
-/// Pixels for each unit of an `<svg>` whose width is known without layout.
-fn drawing_scale(tree: &StyledTree, node: NodeId) -> Option<f32> {
-    let units: f32 =
-        tree[node].attribute("viewBox")?.split([' ', ',']).filter(|part| !part.is_empty()).nth(2)?.parse().ok()?;
-    Some(tree[node].style.width.length()?.as_px()? / units).filter(|scale| scale.is_normal())
 }

@@ -4,6 +4,7 @@ mod deferred;
 pub(crate) mod inline;
 mod keyframes;
 mod motion;
+mod offset;
 mod structure;
 mod text;
 
@@ -123,7 +124,7 @@ impl Editor<'_> {
             Edit::SetPalette { palette } => self.recolour(|tone| palette.contains_key(&tone)),
             Edit::SetStance { stance } if is_none(stance) => Ok(()),
             Edit::SetStance { stance } => Stance::find(stance, self.stances).and_then(|_| self.recolour(|_| true)),
-            Edit::Move { id, dx, dy } => self.each(id, |editor, node| editor.shift(node, *dx, *dy)),
+            Edit::Move { id, dx, dy } => self.shift(id, *dx, *dy),
             Edit::Resize { id, width, height } => self.each(id, |editor, node| editor.resize(node, *width, *height)),
             Edit::Insert { id, position, html } => self.insert(id.as_deref(), *position, html),
             Edit::Duplicate { id, new_id } => self.duplicate(id, new_id.as_deref()),
@@ -260,12 +261,18 @@ impl Editor<'_> {
         Ok(())
     }
 
-    fn shift(&mut self, node: DomId, dx: f32, dy: f32) -> Applied {
+    fn shift(&mut self, id: &str, dx: f32, dy: f32) -> Applied {
         if !(dx + dy).is_finite() {
             return Err(refuse("dx or dy is not a finite number", "give a distance in pixels"));
         }
-        self.deferred(node).shift(dx, dy);
-        Ok(())
+        let members = self.find_all(id)?;
+        self.each(id, |editor, node| {
+            // A member of a group that is inside another goes along with it.
+            if !editor.document.ancestors(node).skip(1).any(|above| members.contains(&above)) {
+                editor.deferred(node).shift(dx, dy);
+            }
+            Ok(())
+        })
     }
 
     fn resize(&mut self, node: DomId, width: Option<f32>, height: Option<f32>) -> Applied {

@@ -147,7 +147,7 @@ impl Restyling {
         let has_colour = |tone| tone != Tone::Accent || known.contains_key(&tone);
         for (node, styled) in styles.nodes.iter().enumerate() {
             if let Some(deferred) = styled.dom.and_then(|dom| deferred.remove(&dom)) {
-                deferred.write(document, (&styles, node), has_colour, forceful);
+                deferred.write(document, &styles, node, has_colour, forceful);
             }
         }
         Ok(())

@@ -67,6 +67,10 @@ fn a_move_shifts_the_element_alone_however_it_is_placed() {
         "<div data-kv-id=x style='position: absolute'>a</div>",
         "<div data-kv-id=x style='position: relative; right: 3px; translate: -50%'>a</div>",
         "<div data-kv-id=x>a<i data-kv-id=held style='position: absolute; left: 0; top: 0'>b</i></div>",
+        "<div data-kv-id=x style='width: 50px; margin: 0 auto'>a<i data-kv-id=held style='position: absolute'>b</i></div>",
+        "<div data-kv-id=x style='position: sticky; top: 0'>a</div>",
+        "<table><tr><td data-kv-id=x>a<td>b</table>",
+        "<table><tr data-kv-id=x><td>a<tr><td>b</table>",
         "<svg width=100 height=100 viewBox='0 0 50 50'><rect data-kv-id=x width=9 height=9 /></svg>",
     ];
     for page in pages.map(|page| format!("{page}<div data-kv-id=next>z</div>")) {
@@ -114,4 +118,11 @@ fn a_delay_retimes_a_css_animation_too() {
         element(edited(page, json!([{"op": "set_anim", "id": "x", "preset": "none"}])).scene(), "x").motion,
         None
     );
+}
+
+#[test]
+fn a_group_inside_itself_moves_once() {
+    let page = "<div data-kv-group=hero><p data-kv-id=inner data-kv-group=hero>a</p></div>";
+    let design = edited(page, json!([{"op": "move", "id": "hero", "dx": 10}]));
+    assert_eq!(element(design.scene(), "inner").bounds.x, 10.0);
 }
