@@ -3,7 +3,7 @@
 use keyvis_scene::{Diagnostic, Diagnostics, nearest};
 use keyvis_style::{Document, DomId};
 
-const MARKER: &str = "data-kv-icon";
+pub(crate) const MARKER: &str = "data-kv-icon";
 const GRID: &str = "0 0 24 24";
 /// Read in place, so that a page with no icons never touches it.
 const TABLE: &str = include_str!("../../../protocol/icons/lucide.tsv");
@@ -60,10 +60,13 @@ pub(crate) fn expand(document: &mut Document, diagnostics: &mut Diagnostics) {
     }
 }
 
+/// The `<svg>` that an icon on `holder` is drawn in.
+pub(crate) fn drawing_in(document: &Document, holder: DomId) -> Option<DomId> {
+    document.descendants(holder).find(|&node| document.element(node).is_some_and(|element| element.tag == "svg"))
+}
+
 fn draw(document: &mut Document, holder: DomId, icon: Icon) -> Result<(), Diagnostic> {
-    let is_svg = |node: &DomId| document.element(*node).is_some_and(|element| element.tag == "svg");
-    let existing = document.descendants(holder).find(is_svg);
-    let svg = existing.map_or_else(|| add_svg(document, holder), Ok)?;
+    let svg = drawing_in(document, holder).map_or_else(|| add_svg(document, holder), Ok)?;
     let before = document.element(svg).cloned().unwrap_or_default();
     let paint = |name| before.attribute(name).filter(|paint| *paint != "none");
     let stroke_width = before.attribute("stroke-width").filter(|_| before.attribute("viewBox").unwrap_or(GRID) == GRID);
@@ -90,7 +93,7 @@ fn draw(document: &mut Document, holder: DomId, icon: Icon) -> Result<(), Diagno
 
 fn add_svg(document: &mut Document, holder: DomId) -> Result<DomId, Diagnostic> {
     if let Some(element) = document.element(holder)
-        && (element.is_svg || matches!(&*element.tag, "img" | "input" | "br" | "hr"))
+        && (element.is_svg || crate::edit::is_void(&element.tag))
     {
         let message = format!("<{}> cannot hold an icon", element.tag);
         return Err(Diagnostic::error("misplaced_icon", message, "put data-kv-icon on an <svg> or a <span>"));

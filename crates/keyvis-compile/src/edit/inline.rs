@@ -4,8 +4,6 @@ use cssparser::{Delimiter, ParseError, Parser, ParserInput, Token};
 use keyvis_scene::Rgba;
 use keyvis_style::{Document, DomId, parse_color};
 
-const IMPORTANT: &str = "!important";
-
 /// A property and its value, as written.
 pub type Declaration = (String, String);
 
@@ -46,7 +44,8 @@ pub fn parse(css: &str) -> Option<Vec<Declaration>> {
     pieces.pop().filter(|(last, _)| *last == "end" && !pieces.is_empty())?;
     let declaration = |(piece, whole): (&str, bool)| {
         let (property, value) = property_of(piece).filter(|_| whole)?;
-        Some((property, value.trim_end_matches(IMPORTANT).trim_end().to_owned()))
+        let important = value.rsplit_once('!').filter(|(_, word)| word.trim().eq_ignore_ascii_case("important"));
+        Some((property, important.map_or(value, |(value, _)| value.trim_end()).to_owned()))
     };
     pieces.into_iter().map(declaration).collect()
 }
@@ -65,7 +64,7 @@ pub fn write(document: &mut Document, node: DomId, declarations: &[Declaration],
         |piece: &str| property_of(piece).is_some_and(|(old, _)| declarations.iter().any(|(new, _)| *new == old));
     let kept = pieces(old).into_iter().filter(|(piece, whole)| *whole && !replaced(piece));
     let added = declarations.iter().filter(|(_, value)| !value.is_empty()).map(|(property, value)| {
-        if forceful { format!("{property}: {value} {IMPORTANT}") } else { format!("{property}: {value}") }
+        if forceful { format!("{property}: {value} !important") } else { format!("{property}: {value}") }
     });
     match kept.map(|(piece, _)| piece.to_owned()).chain(added).collect::<Vec<_>>().join("; ") {
         style if style.is_empty() => document.remove_attribute(node, "style"),

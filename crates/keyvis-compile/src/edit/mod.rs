@@ -15,7 +15,9 @@ use keyvis_style::{Document, DomId, Resources, check_declarations};
 
 pub(crate) use deferred::Deferred;
 pub(crate) use keyframes::keyframe_tracks;
+pub(crate) use text::is_void;
 
+use crate::icon::{self, Icon};
 use crate::ids::{self, GIVEN as ID};
 use crate::tone::marked_tone;
 
@@ -155,7 +157,7 @@ impl Editor<'_> {
 
     /// Draws new icons, gives new elements their ids, and lists all ids.
     fn index(&mut self) {
-        crate::icon::expand(self.document, &mut Diagnostics::default());
+        icon::expand(self.document, &mut Diagnostics::default());
         ids::assign(self.document, &mut Diagnostics::default());
         let named = self.document.elements().filter_map(|(node, _)| Some((ids::id_of(self.document, node)?, node)));
         self.ids = named.map(|(id, node)| (id.to_owned(), node)).collect();
@@ -170,6 +172,7 @@ impl Editor<'_> {
             let mut known: Vec<_> = self.ids.iter().collect();
             known.sort_by_key(|&(id, &node)| (self.attribute(node, ID).is_none(), id));
             let hint = match (id.split_once("::"), nearest(id, known.iter().map(|(id, _)| id.as_str()))) {
+                _ if !self.members(id).is_empty() => "it is a group, and this edit takes one of its members".to_owned(),
                 (Some((owner, _)), _) => format!("CSS generates it; edit `{owner}`"),
                 (None, Some(near)) => format!("did you mean `{near}`?"),
                 (None, None) => "`keyvis inspect` lists the ids".to_owned(),
@@ -180,7 +183,8 @@ impl Editor<'_> {
 
     /// The elements that `data-kv-group` puts in a layer.
     fn members(&self, group: &str) -> Vec<DomId> {
-        let members = self.document.elements().filter(|(_, element)| element.attribute(GROUP) == Some(group));
+        let members =
+            self.document.elements().filter(|(_, element)| element.attribute(GROUP).map(str::trim) == Some(group));
         members.map(|(node, _)| node).collect()
     }
 
@@ -197,7 +201,8 @@ impl Editor<'_> {
     }
 
     fn unlocked(&self, mut nodes: impl Iterator<Item = DomId>) -> Applied {
-        let is_locked = |&node: &DomId| self.attribute(node, LOCK).is_some_and(|on| !on.eq_ignore_ascii_case("false"));
+        let is_off = |value: &str| ["false", "no", "0"].iter().any(|off| value.trim().eq_ignore_ascii_case(off));
+        let is_locked = |&node: &DomId| self.attribute(node, LOCK).is_some_and(|value| !is_off(value));
         let Some(locked) = nodes.find(is_locked) else { return Ok(()) };
         let id = ids::id_of(self.document, locked).unwrap_or_default();
         let hint = format!(r#"unlock it first: {{"op": "lock", "id": "{id}", "locked": false}}"#);
@@ -226,7 +231,13 @@ impl Editor<'_> {
 
     fn set_text(&mut self, node: DomId, words: &str) -> Applied {
         self.unlocked(self.document.descendants(node))?;
-        text::replace(self.document, node, words)
+        let held: Vec<_> = self.document.descendants(node).collect();
+        text::replace(self.document, node, words)?;
+        // A styled run goes with its words.
+        for gone in held.into_iter().filter(|&run| self.document.ancestors(run).all(|above| above != node)) {
+            self.ids.remove(ids::id_of(self.document, gone).unwrap_or_default());
+        }
+        Ok(())
     }
 
     fn set_style(&mut self, node: DomId, css: &str) -> Applied {
@@ -317,11 +328,19 @@ impl Editor<'_> {
         }
     }
 
-    fn set_icon(&mut self, node: DomId, icon: &str) -> Applied {
-        if self.document.element(node).is_some_and(|it| text::is_void(&it.tag) || (it.is_svg && it.tag != "svg")) {
+    fn set_icon(&mut self, node: DomId, name: &str) -> Applied {
+        if self.document.element(node).is_some_and(|it| is_void(&it.tag) || (it.is_svg && it.tag != "svg")) {
             return Err(refuse("that element cannot hold an icon", "name an <svg>, or the element around it"));
         }
-        self.mark(node, "data-kv-icon", crate::Icon::find(icon)?.name)?;
+        let name = Icon::find(name)?.name;
+        let drawing = icon::drawing_in(self.document, node).unwrap_or(node);
+        self.unlocked(self.document.ancestors(drawing))?;
+        // A marker further in names the same drawing, and would win.
+        let inner = self.document.ancestors(drawing).take_while(|&inner| inner != node);
+        let markers: Vec<_> = inner.filter(|&inner| self.attribute(inner, icon::MARKER).is_some()).collect();
+        for holder in markers.into_iter().chain([node]) {
+            self.document.set_attribute(holder, icon::MARKER, name);
+        }
         self.index();
         Ok(())
     }
@@ -331,7 +350,11 @@ impl Editor<'_> {
         let marked = self.document.elements().find(|(_, element)| marked_tone(element) == Some(Tone::Background));
         let node = marked.map_or(self.document.body(), |(node, _)| node);
         self.unlocked(self.document.ancestors(node))?;
-        self.set_style(node, &format!("background: {background}"))
+        let css = format!("background: {background}");
+        if inline::parse(&css).is_some_and(|declarations| declarations.len() > 1) {
+            return Err(refuse(format!("`{background}` is more than a background"), "give one value of `background`"));
+        }
+        self.set_style(node, &css)
     }
 }
 

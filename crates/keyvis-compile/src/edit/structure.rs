@@ -1,10 +1,11 @@
 //! Edits that add, remove, move and group elements.
 
 use keyvis_scene::{Diagnostic, Place};
-use keyvis_style::DomId;
 use keyvis_style::limits::{MAX_ELEMENTS, MAX_HTML_DEPTH};
+use keyvis_style::{Document, DomId};
 
-use super::{Applied, Editor, GROUP, ID, LOCK, refuse};
+use super::{Applied, Editor, GROUP, ID, LOCK, is_void, refuse};
+use crate::icon::{self, Icon};
 use crate::ids;
 
 impl Editor<'_> {
@@ -17,7 +18,7 @@ impl Editor<'_> {
             Place::After => self.place_of(anchor).map(|(parent, index)| (parent, index + 1))?,
         };
         self.unlocked(self.document.ancestors(parent))?;
-        if self.document.element(parent).is_some_and(|element| super::text::is_void(&element.tag)) {
+        if self.document.element(parent).is_some_and(|element| is_void(&element.tag)) {
             return Err(refuse("that element cannot hold others", "insert before or after it"));
         }
         let nodes = self.document.parse_fragment(parent, html).map_err(|fault| refuse(fault.message, fault.hint))?;
@@ -25,13 +26,19 @@ impl Editor<'_> {
             return Err(refuse("the HTML is empty", "give marked HTML such as <p data-kv-id=\"note\">…</p>"));
         }
         let inside = || nodes.iter().flat_map(|&node| self.document.descendants(node));
-        let icons = inside().filter_map(|node| self.attribute(node, "data-kv-icon"));
-        icons.map(crate::Icon::find).collect::<Result<Vec<_>, _>>()?;
+        let icons = inside().filter_map(|node| self.attribute(node, icon::MARKER));
+        icons.map(Icon::find).collect::<Result<Vec<_>, _>>()?;
         let mut names = std::collections::HashSet::new();
         for id in inside().filter_map(|node| self.attribute(node, ID)) {
             if self.ids.contains_key(id) || !names.insert(id) {
                 return Err(taken(id));
             }
+        }
+        if !stays_inside(self.document, parent, &nodes) {
+            let tag = self.document.element(parent).map_or("", |element| &element.tag);
+            let hint =
+                "insert it further out, or use tags that may stand there, such as <span> in a <p> and <td> in a <tr>";
+            return Err(refuse(format!("HTML does not allow that inside this <{tag}>"), hint));
         }
         self.add(parent, index, &nodes)
     }
@@ -63,6 +70,16 @@ impl Editor<'_> {
         self.unlocked(self.document.descendants(node))?;
         for gone in self.document.descendants(node) {
             self.ids.remove(ids::id_of(self.document, gone).unwrap_or_default());
+        }
+        // The marker of an icon that goes would draw it again.
+        let drawing = icon::drawing_in(self.document, node);
+        let draws_it = |&above: &DomId| {
+            drawing.is_some()
+                && self.attribute(above, icon::MARKER).is_some()
+                && icon::drawing_in(self.document, above) == drawing
+        };
+        for holder in self.document.ancestors(node).filter(draws_it).collect::<Vec<_>>() {
+            self.document.remove_attribute(holder, icon::MARKER);
         }
         self.document.remove(node);
         Ok(())
@@ -125,7 +142,7 @@ impl Editor<'_> {
         let named: Option<Vec<_>> =
             elements.map(|node| Some((ids::id_of(self.document, node)?.to_owned(), node))).collect();
         match named {
-            Some(named) if named.iter().all(|&(_, node)| self.attribute(node, "data-kv-icon").is_none()) => {
+            Some(named) if named.iter().all(|&(_, node)| self.attribute(node, icon::MARKER).is_none()) => {
                 self.ids.extend(named)
             }
             _ => self.index(),
@@ -145,6 +162,23 @@ impl Editor<'_> {
         let mut names = (1..).map(|count| if count == 1 { format!("{id}-copy") } else { format!("{id}-copy-{count}") });
         names.find(|name| !self.ids.contains_key(name)).expect("there are finitely many ids")
     }
+}
+
+/// Whether a page that had `nodes` written in `parent` would keep them there. A `<div>` ends a `<p>`, for one.
+fn stays_inside(document: &Document, parent: DomId, nodes: &[DomId]) -> bool {
+    const PROBE: &str = "data-kv-probe";
+    let opening = |node| Some(format!("<{} {}>", document.element(node)?.tag, if node == parent { PROBE } else { "" }));
+    let mut parts: Vec<_> = document.ancestors(parent).filter_map(opening).collect();
+    parts.extend((!document.is_quirks()).then(|| "<!doctype html>".to_owned()));
+    parts.reverse();
+    parts.extend(nodes.iter().map(|&node| document.outer_html(node)));
+    let count = |document: &Document, nodes: &[DomId]| {
+        nodes.iter().flat_map(|&node| document.descendants(node)).filter_map(|node| document.element(node)).count()
+    };
+    Document::parse(&parts.concat(), &mut Default::default()).is_ok_and(|written| {
+        let probe = written.elements().find(|(_, element)| element.has_attribute(PROBE));
+        probe.is_some_and(|(probe, _)| count(&written, written.children(probe)) == count(document, nodes))
+    })
 }
 
 fn taken(id: &str) -> Diagnostic {

@@ -51,7 +51,7 @@ fn each_edit_equals_the_page_with_the_change_written_in() {
 #[test]
 fn a_style_edit_wins_over_the_page_and_can_be_taken_back() {
     let page = "<style>#x.y { background: red !important }</style><div id=x class=y style='height: 9px'></div>";
-    let blue = json!({"op": "set_style", "id": "x", "css": "background: blue"});
+    let blue = json!({"op": "set_style", "id": "x", "css": "background: blue ! IMPORTANT"});
     assert_eq!(color_at(&edited(page, json!([blue])), Moment::Settled, 1, 1), "#0000ff");
     let back = json!([blue, {"op": "set_style", "id": "x", "css": "background:"}]);
     assert_eq!(color_at(&edited(page, back), Moment::Settled, 1, 1), "#ff0000");
@@ -125,4 +125,33 @@ fn a_group_inside_itself_moves_once() {
     let page = "<div data-kv-group=hero><p data-kv-id=inner data-kv-group=hero>a</p></div>";
     let design = edited(page, json!([{"op": "move", "id": "hero", "dx": 10}]));
     assert_eq!(element(design.scene(), "inner").bounds.x, 10.0);
+}
+
+#[test]
+fn an_icon_is_swapped_through_what_holds_it_and_stays_away_once_removed() {
+    let page = |icon: &str| format!("<a data-kv-id=cta>Go <i data-kv-icon={icon}></i></a>");
+    let swapped = edited(&page("rocket"), json!([{"op": "set_icon", "id": "cta", "icon": "star"}]));
+    assert_eq!(swapped.scene().root, design(&page("star")).scene().root);
+    let edits = json!([{"op": "remove", "id": "svg"}, {"op": "insert", "html": "<p>More</p>"}]);
+    assert!(edited(&page("rocket"), edits).scene().elements.iter().all(|element| element.tag != "svg"));
+}
+
+#[test]
+fn an_edit_that_cannot_hold_is_skipped_and_says_why() {
+    let page = "<p data-kv-id=a data-kv-group=g data-kv-lock=no>Hi <em>there</em></p>
+        <a data-kv-id=b><svg data-kv-lock></svg></a><table><tr data-kv-id=row><td>c</table>";
+    let insert = |id: &str, html: &str| json!({"op": "insert", "id": id, "html": html});
+    edited(page, json!([insert("a", "x <b>y</b>"), insert("row", "<td>d"), insert("body", "<style></style><p>e")]));
+    for (edits, cause) in [
+        (json!([{"op": "set_text", "id": "a", "text": "Other"}, {"op": "hide", "id": "em-there"}]), "no element"),
+        (json!([insert("a", "<div>x</div>")]), "inside this <p>"),
+        (json!([insert("row", "<p>x</p>")]), "inside this <tr>"),
+        (json!([{"op": "duplicate", "id": "g"}]), "it is a group"),
+        (json!([{"op": "set_icon", "id": "b", "icon": "star"}]), "is locked"),
+        (json!([{"op": "set_background", "background": "red; display: none"}]), "more than a background"),
+    ] {
+        let design = try_design(Source { edits: serde_json::from_value(edits).unwrap(), ..source(page) }).unwrap();
+        let skipped = design.skipped_edits();
+        assert!(matches!(skipped, [only] if only.reason.to_string().contains(cause)), "{cause}: {skipped:?}");
+    }
 }
