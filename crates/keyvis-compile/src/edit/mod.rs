@@ -58,13 +58,21 @@ struct Editor<'a> {
     edited: Edited,
 }
 
-/// Applies the edits of `source` in order, skipping those that cannot apply. `restyled` says whether a stance or brief
-/// is in force at any point, and `recoloured` whether a palette is before the first edit.
+/// What the edits start from.
+pub(crate) struct Start<'a> {
+    /// Those that an edit may name, beside the built-in ones.
+    pub stances: &'a [Stance],
+    /// A stance or brief is in force at any point.
+    pub restyled: bool,
+    /// A palette is in force before the first edit.
+    pub recoloured: bool,
+}
+
+/// Applies the edits of `source` in order, skipping those that cannot apply.
 pub(crate) fn apply(
     document: &mut Document,
     source: &Source,
-    stances: &[Stance],
-    [restyled, recoloured]: [bool; 2],
+    Start { stances, restyled, recoloured }: Start,
     resources: &dyn Resources,
 ) -> Edited {
     if source.edits.is_empty() {
@@ -105,8 +113,7 @@ fn folded_count(document: &Document, edits: &[Edit]) -> usize {
 
 impl Editor<'_> {
     fn apply(&mut self, edit: &Edit) -> Applied {
-        let keeps_colours = matches!(edit, Edit::SetText { .. } | Edit::SetAnim { .. }) || is_restyling(edit);
-        if self.recoloured && !keeps_colours && self.edited.when_recoloured.is_none() {
+        if self.recoloured && changes_styles(edit) && self.edited.when_recoloured.is_none() {
             self.edited.when_recoloured = Some(self.document.clone());
         }
         match edit {
@@ -358,8 +365,9 @@ impl Editor<'_> {
     }
 }
 
-fn is_restyling(edit: &Edit) -> bool {
-    matches!(edit, Edit::SetPalette { .. } | Edit::SetStance { .. })
+/// Whether the page's own colours and sizes may differ after the edit.
+pub(crate) fn changes_styles(edit: &Edit) -> bool {
+    !matches!(edit, Edit::SetText { .. } | Edit::SetAnim { .. } | Edit::SetPalette { .. } | Edit::SetStance { .. })
 }
 
 fn is_none(name: &str) -> bool {

@@ -33,6 +33,9 @@ pub(crate) struct Look {
     /// Before any edit, the page set no colour and no font.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub unstyled: bool,
+    /// Before any edit, the page set colours or fonts, and left sizes and places to its stance.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    sized_by_stance: bool,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub reduced_motion: bool,
 }
@@ -58,7 +61,7 @@ impl Look {
         let carried = Self::carried_by(document, diagnostics);
         let unstyled =
             carried.as_ref().map_or_else(|| unstyled::is_unstyled(document, resources), |look| look.unstyled);
-        let Self { brief: carried, mut stances, reduced_motion, .. } = carried.unwrap_or_default();
+        let Self { brief: carried, mut stances, sized_by_stance, reduced_motion, .. } = carried.unwrap_or_default();
         stances.retain(|carried| source.stances.iter().all(|own| own.id != carried.id));
         stances.extend(source.stances.iter().cloned());
         let Brief { stance, palette, typography, motion, layout, .. } = source.edited_brief();
@@ -69,6 +72,7 @@ impl Look {
             brief: if restanced { stated } else { stated.over(&carried) },
             stances,
             unstyled,
+            sized_by_stance,
             reduced_motion: reduced_motion || source.reduced_motion,
         }
     }
@@ -91,27 +95,41 @@ impl Look {
     pub fn restyles(&self) -> bool {
         self.brief != Brief::default()
     }
+
+    /// Whether a stance gives the page its whole stylesheet, whatever the edits set.
+    fn takes_stylesheet(&self) -> bool {
+        self.unstyled || self.sized_by_stance
+    }
 }
 
 impl Restyling {
     /// Writes the edits of `source` into `document`, whose elements have their ids. A page with no edit, stance or brief
     /// is not surveyed.
     pub fn new(document: &mut Document, surveyor: &mut Surveyor) -> Result<Self, Diagnostic> {
-        let (source, resources, diagnostics) =
-            (surveyor.source, &surveyor.assets.loader, &mut surveyor.assets.diagnostics);
-        let look = Look::of(document, source, resources, diagnostics);
+        let source = surveyor.source;
+        let mut look = Look::of(document, source, &surveyor.assets.loader, &mut surveyor.assets.diagnostics);
         let mut brief = look.brief.clone();
         if look.unstyled {
             brief.stance.get_or_insert_with(|| Stance::DEFAULT.to_owned());
         }
         let stance = brief.stance.as_deref().map(|id| Stance::find(id, &look.stances)).transpose()?.cloned();
         let brief = brief.resolved(&look.stances)?;
+        // One size or place that an edit sets must not cost the page its stance's whole stylesheet.
+        let may_be_unsized = || !["font-size", "tailwind"].iter().any(|sign| source.html.contains(sign));
+        if stance.is_some()
+            && !look.takes_stylesheet()
+            && source.edits.iter().any(edit::changes_styles)
+            && may_be_unsized()
+        {
+            look.sized_by_stance = unstyled::is_unsized(&surveyor.styles(document, &unknown_tones())?);
+        }
 
         let starts_recoloured = source.brief.stance.is_some()
             || !source.brief.palette.tones().is_empty()
             || source.html.contains(LOOK_BLOCK) && look.restyles();
-        let mut edited = edit::apply(document, source, &look.stances, [look.restyles(), starts_recoloured], resources);
-        diagnostics.extend(edited.skipped.iter().map(|skipped| skipped.warning(&source.edits)));
+        let start = edit::Start { stances: &look.stances, restyled: look.restyles(), recoloured: starts_recoloured };
+        let mut edited = edit::apply(document, source, start, &surveyor.assets.loader);
+        surveyor.assets.diagnostics.extend(edited.skipped.iter().map(|skipped| skipped.warning(&source.edits)));
         let (skipped, palette_drifted) = (std::mem::take(&mut edited.skipped), edited.when_recoloured.is_some());
         let mut restyling = Self { look, skipped, recolouring: None, palette_drifted, brief, stance, styles: None };
         restyling.settle(document, edited, surveyor)?;
@@ -128,11 +146,6 @@ impl Restyling {
         if let Some(stance) = self.stance.as_ref().filter(|_| self.look.unstyled) {
             let own = default_palette().into_iter().chain(stance.palette.tones()).collect();
             self.recolouring = Some(Recolouring { own, target: known.clone(), by_stance: false });
-            if !deferred.is_empty() {
-                let mut staged = document.clone();
-                let rules = self.defaults(&mut staged, true, surveyor)?;
-                self.styles = Some(surveyor.styles(&staged, &rules)?);
-            }
         } else if needs_palette || !deferred.is_empty() {
             let styles = surveyor.styles(document, &unknown_tones())?;
             let marked = tone::read(&styles, |node| deferred.get(&node).is_some_and(Deferred::is_retoned));
@@ -141,6 +154,11 @@ impl Restyling {
             }
             known.extend(marked);
             self.styles = Some(styles);
+        }
+        if self.look.takes_stylesheet() && self.stance.is_some() && !deferred.is_empty() {
+            let mut staged = document.clone();
+            let rules = self.defaults(&mut staged, true, surveyor)?;
+            self.styles = Some(surveyor.styles(&staged, &rules)?);
         }
         // Writing them leaves the styles out of date.
         let Some(styles) = self.styles.take_if(|_| !deferred.is_empty()) else { return Ok(()) };
@@ -192,7 +210,7 @@ impl Restyling {
             Some(styles) => styles,
             None => surveyor.styles(document, &self.tone_rules())?,
         };
-        let wholly = self.stance.is_some() && unstyled::is_unsized(&styles);
+        let wholly = self.stance.is_some() && (self.look.sized_by_stance || unstyled::is_unsized(&styles));
         typeset::restyle(document, &styles, &self.brief, self.stance.as_ref(), wholly);
         if fills_in && !wholly {
             fill::unset(document, &styles, &self.brief);

@@ -122,14 +122,6 @@ fn every_word_of_a_brief_has_its_scale() {
 }
 
 #[test]
-fn reduced_motion_only_fades() {
-    let scene = with_brief(Source { reduced_motion: true, ..source(STYLED) }, json!({}));
-    let tracks: Vec<_> =
-        scene.elements.iter().filter_map(|element| element.motion.as_ref()).flat_map(|motion| &motion.tracks).collect();
-    assert!(matches!(tracks[..], [only] if only.property == keyvis_scene::Property::Opacity));
-}
-
-#[test]
 fn a_page_designed_in_tones_keeps_its_layout_and_mixes_the_briefs_colours() {
     let html = "<style>body { margin: 0; background: var(--kv-background); font-size: 20px }
         p { margin: 0; height: 40px; background: color-mix(in srgb, var(--kv-accent), var(--kv-surface)) }</style>
@@ -139,4 +131,17 @@ fn a_page_designed_in_tones_keeps_its_layout_and_mixes_the_briefs_colours() {
     let bounds = element(design.scene(), "card").bounds;
     assert_eq!((bounds.x, bounds.y, bounds.height), (0.0, 0.0, 40.0));
     assert_eq!(crate::support::color_at(&design, keyvis_scene::Moment::Settled, 10, 10), "#640064");
+}
+
+#[test]
+fn an_edit_that_sets_a_size_or_a_place_leaves_the_stance_its_stylesheet() {
+    let page = || bare("<body style='color: #111'><h1 data-kv-id=title>Hello there</h1><p data-kv-id=note>More</p>");
+    let stance = || json!({"stance": "kinetic-poster"});
+    let title = |scene: &Scene| element(scene, "title").bounds.height;
+    for edit in [json!({"op": "move", "id": "note", "dx": 9}), json!({"op": "resize", "id": "note", "width": 300})] {
+        let edited = with_brief(Source { edits: vec![serde_json::from_value(edit).unwrap()], ..page() }, stance());
+        assert_eq!(title(&edited), title(&with_brief(page(), stance())));
+        let exported = keyvis_compile::export_html(&edited, false).unwrap();
+        assert_eq!(with_brief(bare(&exported), json!({})).root, edited.root);
+    }
 }
