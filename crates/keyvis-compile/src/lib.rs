@@ -29,7 +29,7 @@ mod svg;
 mod tone;
 
 pub use design::{Design, compile};
-pub use edit::SkippedEdit;
+pub use edit::{FOLDED, SkippedEdit, fingerprint};
 pub use environment::Environment;
 pub use html::export_html;
 pub use icon::Icon;

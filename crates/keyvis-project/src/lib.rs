@@ -13,6 +13,7 @@ mod data;
 mod editable;
 mod files;
 mod history;
+mod import;
 mod input;
 mod project;
 mod store;

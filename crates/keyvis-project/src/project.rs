@@ -27,7 +27,7 @@ const SUMMARY_LENGTH: usize = 3;
 pub struct Project {
     folder: PathBuf,
     /// As it was given, before the folder becomes its base.
-    environment: Environment,
+    pub(crate) environment: Environment,
     pub(crate) store: Store,
     assets: Assets,
     /// The design last compiled, and its version.
@@ -159,25 +159,6 @@ impl Project {
             let after = compile_with(source, edits, &self.environment_with(fonts))?;
             editable::check(edits, &after.scene().source.brief, [before.scene(), after.scene()])?;
             self.record(Step { extends: head, edits, action: "", before: Some(&before), after }, commit)
-        })
-    }
-
-    /// Lays a new draft under the edits. `base` is where its files are; those not found there stay as they were kept.
-    pub fn import(&self, html: &str, base: Option<&Path>, commit: Commit) -> Result<Outcome, Diagnostic> {
-        self.change(commit, |head| {
-            let Snapshot { mut source, fonts } = self.live(head)?;
-            let mut environment = self.environment_with(fonts);
-            if let Some(base) = base {
-                source.files.retain(|path, _| !base.join(path).is_file());
-                environment.base = Some(base.to_owned());
-                environment.root.clone_from(&self.environment.root);
-            }
-            html.clone_into(&mut source.html);
-            let after = keyvis_compile::compile(source, &environment)?;
-            let diagnostics = after.scene().diagnostics.clone();
-            let before = self.design_at(head).ok();
-            let step = Step { extends: head, edits: &[], action: "imported a draft", before: before.as_deref(), after };
-            Ok(Outcome { diagnostics, ..self.record(step, commit)? })
         })
     }
 

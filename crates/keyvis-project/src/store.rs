@@ -198,12 +198,17 @@ impl Store {
         let mut snapshot = self.settings(version)?;
         let draft = "SELECT html FROM versions JOIN drafts ON id = draft WHERE number = ?";
         snapshot.source.html = self.0.query_one(draft, [version], |row| row.get(0)).map_err(failed)?;
+        snapshot.source.edits = self.edits(version)?;
+        Ok(snapshot)
+    }
+
+    /// All the edits of a version, oldest first.
+    pub fn edits(&self, version: u32) -> Result<Vec<Edit>> {
         let chain = "WITH RECURSIVE chain (number, extends, edits) AS (
                 SELECT number, extends, edits FROM versions WHERE number = ?
                 UNION ALL SELECT v.number, v.extends, v.edits FROM versions v JOIN chain ON v.number = chain.extends
             ) SELECT edits FROM chain ORDER BY number";
-        snapshot.source.edits = self.rows(chain, [version], |row| json::<Vec<Edit>>(row, 0))?.concat();
-        Ok(snapshot)
+        Ok(self.rows(chain, [version], |row| json::<Vec<Edit>>(row, 0))?.concat())
     }
 
     /// Oldest first.

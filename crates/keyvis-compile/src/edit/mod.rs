@@ -1,6 +1,7 @@
 //! Edits, written into the DOM before the cascade, so that the picture is that of a page which said so itself.
 
 mod deferred;
+mod folded;
 pub(crate) mod inline;
 mod keyframes;
 mod motion;
@@ -10,10 +11,11 @@ mod text;
 
 use std::collections::{BTreeMap, HashMap};
 
-use keyvis_scene::{Blob, Diagnostic, Diagnostics, Edit, Size, Source, Stance, Tone, nearest};
+use keyvis_scene::{Diagnostic, Diagnostics, Edit, Size, Source, Stance, Tone, nearest};
 use keyvis_style::{Document, DomId, Resources, check_declarations};
 
 pub(crate) use deferred::Deferred;
+pub use folded::{FOLDED, fingerprint};
 pub(crate) use keyframes::keyframe_tracks;
 pub(crate) use text::is_void;
 
@@ -23,8 +25,6 @@ use crate::tone::marked_tone;
 
 const GROUP: &str = "data-kv-group";
 const LOCK: &str = "data-kv-lock";
-/// Says that a page already holds the first edits of a list: see [`fingerprint`].
-pub(crate) const FOLDED: &str = "kv:folded";
 
 type Applied = Result<(), Diagnostic>;
 
@@ -78,7 +78,7 @@ pub(crate) fn apply(
     if source.edits.is_empty() {
         return Edited::default();
     }
-    let folded = folded_count(document, &source.edits);
+    let folded = folded::count(document, &source.edits);
     let edited = Edited { forceful: restyled || inline::has_rivals(&source.html), ..Edited::default() };
     let mut editor = Editor { document, resources, stances, ids: HashMap::new(), recoloured, edited };
     editor.index();
@@ -96,19 +96,6 @@ impl SkippedEdit {
             format!("edit {} ({}) no longer applies: {}", self.index + 1, edits[self.index], self.reason.message);
         Diagnostic::warning("edit_skipped", message, "it is kept, and applies again to a draft that allows it")
     }
-}
-
-/// Names a list of edits: its length and a hash.
-pub(crate) fn fingerprint(edits: &[Edit]) -> String {
-    let json = Blob::new(serde_json::to_vec(edits).expect("edits have only string keys"));
-    format!("{} {}", edits.len(), &json.key()[..12])
-}
-
-/// How many of the first edits the page says that it holds already.
-fn folded_count(document: &Document, edits: &[Edit]) -> usize {
-    let claim = document.meta(FOLDED).unwrap_or_default();
-    let count = claim.split(' ').next().and_then(|count| count.parse().ok());
-    count.filter(|&count| edits.get(..count).is_some_and(|first| fingerprint(first) == claim)).unwrap_or(0)
 }
 
 impl Editor<'_> {

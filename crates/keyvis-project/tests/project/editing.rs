@@ -144,3 +144,18 @@ fn writing_the_brief_is_a_version_and_loses_nothing_written_by_hand() {
     project.undo(ANYONE).unwrap();
     assert_eq!(keyvis_project::read_brief(&folder.path().join("brief.json")).unwrap().goal, "By hand");
 }
+
+#[test]
+fn an_export_of_an_undone_version_does_not_repeat_the_edits_that_remain() {
+    let (_folder, project) = start();
+    edit(&project, json!({"op": "move", "id": "title", "dx": 20})).unwrap();
+    retitle(&project, "Undone");
+    let html = keyvis_compile::export_html(project.design().unwrap().scene(), false).unwrap();
+    project.undo(ANYONE).unwrap();
+    let imported = project.import(&html, None, ANYONE).unwrap();
+    assert_eq!((project.diff(3, imported.version).unwrap(), imported.diagnostics), (vec![], vec![]));
+
+    let (_folder, other) = start();
+    retitle(&other, "Unrelated");
+    assert_eq!(&*other.import(&html, None, ANYONE).unwrap().diagnostics[0].code, "foreign_export");
+}
