@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use csv::StringRecord;
 use keyvis_scene::{Diagnostic, Edit, Element, Scene, nearest};
 use serde_json::{Map, Value};
 
@@ -69,6 +70,7 @@ fn element<'a>(heading: &str, scene: &'a Scene) -> Option<&'a Element> {
     let wanted = loose(heading);
     scene
         .element(heading)
+        .filter(|element| !crate::is_whole_page(element))
         .or_else(|| scene.elements.iter().find(|element| element.named && loose(&element.id) == wanted))
 }
 
@@ -108,30 +110,38 @@ fn json_rows(table: &str) -> Result<Vec<Row>, Diagnostic> {
     objects.into_iter().map(|object| object.into_iter().filter_map(cell).collect()).collect()
 }
 
-/// The ids tell which delimiter is in use and which line holds the headings, so titles above them do no harm.
-fn csv_rows(table: &str, scene: &Scene) -> Result<Vec<Row>, Diagnostic> {
+fn records(table: &str, delimiter: u8) -> impl Iterator<Item = StringRecord> {
+    let mut reader = csv::ReaderBuilder::new();
+    reader.delimiter(delimiter).has_headers(false).flexible(true);
+    reader.from_reader(table.as_bytes()).into_records().flatten()
+}
+
+fn is_blank(cell: &str) -> bool {
+    cell.trim().is_empty()
+}
+
+/// The delimiter, and the headings with their place among the records. The ids tell both, so titles above do no harm.
+fn find_headings(table: &str, scene: &Scene) -> Option<(u8, usize, StringRecord)> {
     const LINES_SEARCHED: usize = 50;
-    let records = |delimiter| {
-        let mut reader = csv::ReaderBuilder::new();
-        reader
-            .delimiter(delimiter)
-            .has_headers(false)
-            .flexible(true)
-            .from_reader(table.as_bytes())
-            .into_records()
-            .flatten()
-    };
-    let ids_in = |record: &csv::StringRecord| {
+    let ids_in = |record: &StringRecord| {
         let ids: HashSet<_> =
             record.iter().filter_map(|cell| element(cell, scene)).map(|element| &element.id).collect();
         ids.len()
     };
     let lines = |delimiter| {
-        records(delimiter).take(LINES_SEARCHED).enumerate().map(move |(line, record)| (delimiter, line, record))
+        records(table, delimiter).take(LINES_SEARCHED).enumerate().map(move |(line, record)| (delimiter, line, record))
     };
-    let best = DELIMITERS.into_iter().flat_map(lines).min_by_key(|(_, _, record)| std::cmp::Reverse(ids_in(record)));
-    let (delimiter, line, headings) =
-        best.filter(|(.., record)| ids_in(record) > 0).ok_or_else(|| no_columns(scene))?;
+    let (delimiter, _, most_ids) =
+        DELIMITERS.into_iter().flat_map(lines).min_by_key(|(.., record)| std::cmp::Reverse(ids_in(record)))?;
+    // A row's values may happen to be ids too. A title is narrower than the table.
+    let last_filled = |record: &StringRecord| {
+        record.iter().enumerate().filter(|(_, cell)| !is_blank(cell)).map(|(column, _)| column).last()
+    };
+    lines(delimiter).find(|(.., record)| ids_in(record) > 0 && last_filled(record) >= last_filled(&most_ids))
+}
+
+fn csv_rows(table: &str, scene: &Scene) -> Result<Vec<Row>, Diagnostic> {
+    let (delimiter, line, headings) = find_headings(table, scene).ok_or_else(|| no_columns(scene))?;
 
     let mut seen = HashSet::new();
     if let Some(twice) =
@@ -139,26 +149,28 @@ fn csv_rows(table: &str, scene: &Scene) -> Result<Vec<Row>, Diagnostic> {
     {
         return Err(bad_data(&format!("two columns are named `{}`", twice.id), "keep one of them"));
     }
-    if table.matches('"').count() % 2 == 1 && records(delimiter).last().is_some_and(|record| runs_on(&record)) {
+    if table.matches('"').count() % 2 == 1 && records(table, delimiter).last().is_some_and(|record| runs_on(&record)) {
         return Err(bad_data("a quote is opened and never closed", "close it, or save the file again"));
     }
-    let is_blank = |cell: &str| cell.trim().is_empty();
-    let row = |record: csv::StringRecord| {
-        let heading = |column| headings.get(column).filter(|heading| !is_blank(heading));
+    let row = |record: StringRecord| {
         if record.iter().skip(headings.len()).any(|cell| !is_blank(cell)) {
             let line = record.position().map_or(0, csv::Position::line);
             let cause = format!("line {line} has {} values under {} column names", record.len(), headings.len());
             return Err(bad_data(&cause, &format!("put quotes around a value that holds `{}`", delimiter as char)));
         }
-        let value = |column| record.get(column).unwrap_or("").replace("\r\n", "\n");
-        Ok((0..headings.len()).filter_map(|column| Some((heading(column)?.to_owned(), value(column)))).collect())
+        let cell = |(column, heading): (usize, &str)| match record.get(column).unwrap_or("").replace("\r\n", "\n") {
+            value if is_blank(heading) => (!is_blank(&value)).then(|| (format!("#{}", column + 1), value)),
+            value => Some((heading.to_owned(), value)),
+        };
+        Ok(headings.iter().enumerate().filter_map(cell).collect())
     };
-    let filled = records(delimiter).skip(line + 1).filter(|record| !record.iter().all(is_blank) && *record != headings);
+    let filled =
+        records(table, delimiter).skip(line + 1).filter(|record| !record.iter().all(is_blank) && *record != headings);
     filled.map(row).collect()
 }
 
 /// Whether a record's last value took in the line break that ends the file.
-fn runs_on(record: &csv::StringRecord) -> bool {
+fn runs_on(record: &StringRecord) -> bool {
     record.iter().next_back().is_some_and(|value| value.contains('\n'))
 }
 

@@ -32,8 +32,8 @@ fn named<'a>(id: &str, scene: &'a Scene) -> Vec<&'a Element> {
 fn covers(field: &str, edit: &Edit, element: Option<&Element>, scene: &Scene) -> bool {
     let same = |a: &str, b: &str| a.trim().eq_ignore_ascii_case(b);
     let names_element = |name: &str| {
-        let answers =
-            |holder: &Element| same(name, &holder.id) || holder.role.as_ref().is_some_and(|role| same(name, role));
+        let has_id = |holder: &Element| same(name, &holder.id) && !crate::is_whole_page(holder);
+        let answers = |holder: &Element| has_id(holder) || holder.role.as_ref().is_some_and(|role| same(name, role));
         element.is_some_and(|element| scene.lineage(element).any(answers))
     };
     let op = edit.op();

@@ -23,3 +23,8 @@ pub use files::{parse_brief, parse_edits, read_brief, read_bytes, read_stance, r
 pub use input::{Input, Overrides, folder_of, open_input};
 pub use project::{Commit, Outcome, Project};
 pub use store::Version;
+
+/// Whether it is the `<html>` or `<body>` under a derived id. Whoever writes `body` in a list of fields means the copy.
+fn is_whole_page(element: &keyvis_scene::Element) -> bool {
+    !element.named && matches!(element.tag.as_str(), "html" | "body")
+}

@@ -53,3 +53,12 @@ fn a_table_that_cannot_be_read_for_sure_is_refused() {
         assert!(refusal.contains(cause), "{table}: {refusal}");
     }
 }
+
+#[test]
+fn no_value_is_lost_without_a_word() {
+    let variants = read("title,,html\nOne,lost,x\nTwo,Badge,CTA\n").unwrap();
+    let set = |text: &str| [Edit::SetText { id: "title".to_owned(), text: text.to_owned() }];
+    assert_eq!(variants.rows.iter().map(|row| row.edits.as_slice()).collect::<Vec<_>>(), [set("One"), set("Two")]);
+    let warned: Vec<_> = variants.warnings.iter().filter_map(|warning| warning.message.split('`').nth(1)).collect();
+    assert_eq!(warned, ["#2", "html"]);
+}

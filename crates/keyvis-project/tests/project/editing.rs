@@ -80,7 +80,7 @@ fn editable_fields_limit_what_may_change() {
     edit(&project, json!({"op": "group", "ids": ["cta", "badge"], "new_id": "pair"})).unwrap();
     std::fs::write(
         folder.path().join("brief.json"),
-        r#"{"editableFields": ["headline.text", "cta", "palette.accent"]}"#,
+        r#"{"editableFields": ["headline.text", "cta", "palette.accent", "html"]}"#,
     )
     .unwrap();
     let cases = [
