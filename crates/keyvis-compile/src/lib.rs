@@ -36,3 +36,6 @@ pub use icon::Icon;
 pub use keyvis_layout::installed_families;
 pub use keyvis_style::decode;
 pub use motion::{Preset, PresetKind};
+
+/// Scripts from here on put no spaces between words.
+const FIRST_IDEOGRAPH: char = '\u{2e80}';

@@ -42,28 +42,27 @@ impl Page {
     ) -> Result<Self, Diagnostic> {
         /// Each pass settles one more level of containers within containers.
         const MOST_PASSES: usize = 4;
-        let mut measures = (HashMap::new(), HashMap::new());
+        let (mut containers, mut first_lines) = (HashMap::new(), HashMap::new());
         let mut passes = 1;
         loop {
             let fonts = RefCell::new(&mut assets.fonts);
             let font_units = |style: &_| fonts.borrow_mut().units(style);
             let conditions = Conditions {
                 moment,
-                containers: &measures.0,
-                first_lines: &measures.1,
+                containers: &containers,
+                first_lines: &first_lines,
                 only: view.only,
                 font_units: &font_units,
                 viewport: view.viewport,
             };
             let tree = stylist.style(document, &conditions, &mut assets.diagnostics)?;
             let page = Self::lay_out(tree, view, assets);
-            let containers = if page.tree.depends_on_containers { page.containers() } else { HashMap::new() };
-            let first_lines = page.tree.measure_first_lines(|text| page.layout[text].text.iter().map(|it| &it.run));
-            let measured = (containers, first_lines);
-            if measured == measures || passes == MOST_PASSES {
+            let sizes = if page.tree.depends_on_containers { page.containers() } else { HashMap::new() };
+            let lines = page.tree.measure_first_lines(|text| page.layout[text].text.iter().map(|it| &it.run));
+            if (sizes == containers && lines == first_lines) || passes == MOST_PASSES {
                 return Ok(page);
             }
-            (measures, passes) = (measured, passes + 1);
+            (containers, first_lines, passes) = (sizes, lines, passes + 1);
         }
     }
 

@@ -185,10 +185,7 @@ fn meta<T>(
     let text = document.meta(name)?;
     let parsed = parse(text);
     if parsed.is_none() {
-        let is_named =
-            |element: &keyvis_style::Element| element.attribute("name").is_some_and(|it| it.eq_ignore_ascii_case(name));
-        let span =
-            document.elements().find(|(_, element)| is_named(element)).and_then(|(_, element)| element.span.clone());
+        let span = edit::find_meta(document, name).and_then(|meta| document.element(meta)?.span.clone());
         let message = format!("`{text}` is not a usable {name}, and is ignored");
         diagnostics.push(
             Diagnostic::warning("invalid_meta", message, format!("write it like content=\"{example}\"")).at(span),

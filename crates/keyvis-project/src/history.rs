@@ -73,16 +73,6 @@ impl Project {
         let outcome = Outcome::between(before.as_deref(), &*self.design_at(to)?, to);
         self.with_brief_of(to, || self.store.set_head(to).map(|()| outcome))
     }
-
-    /// Runs `arrive`, then brings the brief's file in line with `version` unless a person has changed it.
-    fn with_brief_of<T>(&self, version: u32, arrive: impl FnOnce() -> Result<T, Diagnostic>) -> Result<T, Diagnostic> {
-        let follows_history = self.brief_changed_by_hand()?.is_none();
-        let arrived = arrive()?;
-        if follows_history {
-            self.save_brief(&self.store.settings(version)?.source.brief)?;
-        }
-        Ok(arrived)
-    }
 }
 
 fn as_number(text: &str) -> Option<u32> {

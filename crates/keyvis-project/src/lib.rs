@@ -9,6 +9,7 @@
 //! - the folder holds every file and font face that its versions use, so it can be moved.
 
 mod assets;
+mod brief;
 mod data;
 mod editable;
 mod files;

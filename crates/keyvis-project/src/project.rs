@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use keyvis_compile::{Design, Environment};
-use keyvis_scene::{Blob, Brief, Change, Diagnostic, Edit, Source, Stance};
+use keyvis_scene::{Blob, Brief, Change, Diagnostic, Edit, Font, Source, Stance};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -13,9 +13,8 @@ use crate::assets::{self, Assets};
 use crate::files::{unwritable, write_durably, write_json};
 use crate::input::compile_with;
 use crate::store::{NewVersion, Snapshot, Store};
-use crate::{editable, read_stances, read_text};
+use crate::{brief, editable, read_stances, read_text};
 
-const BRIEF: &str = "brief.json";
 const CONVENTIONS: &str = "conventions.md";
 const STANCES: &str = "stances";
 const STARTER_PAGE: &str = include_str!("../../../protocol/starter/page.html");
@@ -71,7 +70,7 @@ impl Project {
         environment: &Environment,
         author: &str,
     ) -> Result<Self, Diagnostic> {
-        let mut brief = read_brief(folder)?.unwrap_or_default();
+        let mut brief = brief::read(folder)?.unwrap_or_default();
         brief.stance = stance.map(str::to_owned).or(brief.stance);
         let (html, stances) = (html.unwrap_or(STARTER_PAGE).to_owned(), read_stances(&folder.join(STANCES))?);
         let design = keyvis_compile::compile(Source { html, brief, stances, ..Source::default() }, environment)?;
@@ -90,7 +89,7 @@ impl Project {
             let snapshot = project.keep(&design, Vec::new())?;
             project.save_brief(&snapshot.source.brief)?;
             if !folder.join(CONVENTIONS).exists() {
-                project.write_conventions(STARTER_CONVENTIONS)?;
+                write_durably(&folder.join(CONVENTIONS), STARTER_CONVENTIONS.as_bytes())?;
             }
             let summary = "started the project";
             project.store.append(&NewVersion { snapshot: &snapshot, extends: None, edits: &[], author, summary })
@@ -169,47 +168,10 @@ impl Project {
         Ok(format!("{}/{}", assets::FOLDER, image.key()))
     }
 
-    /// The brief as its file states it.
-    pub fn brief(&self) -> Result<Brief, Diagnostic> {
-        Ok(self.live(self.version()?)?.source.brief)
-    }
-
-    /// Replaces the brief, as a new version.
-    pub fn write_brief(&self, brief: &Brief, commit: Commit) -> Result<Outcome, Diagnostic> {
-        self.change(commit, |mut head| {
-            let before = self.design_at(head).ok();
-            // What a person wrote in the file becomes a version too, so that undo brings it back.
-            if let Ok(Some(brief)) = self.brief_changed_by_hand() {
-                let mut snapshot = self.store.snapshot(head)?;
-                snapshot.source.brief = brief;
-                let (author, summary) = (BRIEF, "changed the brief");
-                head = self.store.append(&NewVersion {
-                    snapshot: &snapshot,
-                    extends: Some(head),
-                    edits: &[],
-                    author,
-                    summary,
-                })?;
-            }
-            let mut snapshot = self.stored(head)?;
-            snapshot.source.brief = brief.clone();
-            let after = keyvis_compile::compile(snapshot.source, &self.environment_with(snapshot.fonts))?;
-            let step =
-                Step { extends: head, edits: &[], action: "changed the brief", before: before.as_deref(), after };
-            let outcome = self.record_with_brief(step, brief.clone(), commit)?;
-            self.save_brief(brief)?;
-            Ok(outcome)
-        })
-    }
-
     /// The team's rules in words; empty if the file is gone.
     pub fn conventions(&self) -> Result<String, Diagnostic> {
         let path = self.folder.join(CONVENTIONS);
         if path.metadata().is_ok_and(|file| file.len() > 0) { read_text(&path) } else { Ok(String::new()) }
-    }
-
-    pub fn write_conventions(&self, text: &str) -> Result<(), Diagnostic> {
-        write_durably(&self.folder.join(CONVENTIONS), text.as_bytes())
     }
 
     /// The project's own stances. [`Stance::all`] adds the built-in ones.
@@ -246,9 +208,9 @@ impl Project {
         self.record_with_brief(step, brief, commit)
     }
 
-    fn record_with_brief(&self, step: Step, brief: Brief, commit: Commit) -> Result<Outcome, Diagnostic> {
+    pub(crate) fn record_with_brief(&self, step: Step, brief: Brief, commit: Commit) -> Result<Outcome, Diagnostic> {
         let Step { extends, edits, action, before, after } = step;
-        let mut snapshot = self.keep(&after, self.stored_fonts(extends)?)?;
+        let mut snapshot = self.keep(&after, self.store.settings(extends)?.fonts)?;
         snapshot.source.brief = brief;
         let outcome = Outcome::between(before, &after, extends);
         let summary = match (action, outcome.changes.as_slice()) {
@@ -264,7 +226,7 @@ impl Project {
     }
 
     /// Copies the files and faces that `design` uses into the project, and adds the faces to `fonts`.
-    fn keep(&self, design: &Design, mut fonts: Vec<keyvis_scene::Font>) -> Result<Snapshot, Diagnostic> {
+    fn keep(&self, design: &Design, mut fonts: Vec<Font>) -> Result<Snapshot, Diagnostic> {
         let scene = design.scene();
         for font in scene.fonts.iter().filter(|font| !font.file.is_builtin()) {
             self.assets.keep(&font.file)?;
@@ -279,12 +241,8 @@ impl Project {
         Ok(Snapshot { source: Source::clone(&scene.source), fonts })
     }
 
-    fn stored_fonts(&self, version: u32) -> Result<Vec<keyvis_scene::Font>, Diagnostic> {
-        Ok(self.store.settings(version)?.fonts)
-    }
-
     /// A version with its files, and with the stances that the folder now holds.
-    fn stored(&self, version: u32) -> Result<Snapshot, Diagnostic> {
+    pub(crate) fn stored(&self, version: u32) -> Result<Snapshot, Diagnostic> {
         let mut snapshot = self.store.snapshot(version)?;
         let Snapshot { source, fonts } = &mut snapshot;
         let mut blobs = source.files.values_mut().chain(fonts.iter_mut().map(|font| &mut font.file));
@@ -302,20 +260,7 @@ impl Project {
         Ok(snapshot)
     }
 
-    /// The file's brief, if it is not the current version's. It then holds for every version, and history leaves it be.
-    pub(crate) fn brief_changed_by_hand(&self) -> Result<Option<Brief>, Diagnostic> {
-        let stored = self.store.settings(self.version()?)?.source.brief;
-        Ok(read_brief(&self.folder)?.filter(|brief| *brief != stored))
-    }
-
-    pub(crate) fn save_brief(&self, brief: &Brief) -> Result<(), Diagnostic> {
-        if read_brief(&self.folder).is_ok_and(|saved| saved.as_ref() == Some(brief)) {
-            return Ok(());
-        }
-        write_json(&self.folder.join(BRIEF), brief)
-    }
-
-    pub(crate) fn environment_with(&self, kept_fonts: Vec<keyvis_scene::Font>) -> Environment {
+    pub(crate) fn environment_with(&self, kept_fonts: Vec<Font>) -> Environment {
         // A root that was given for a draft's files need not hold the project.
         let holds_project = |root: &PathBuf| {
             root.canonicalize().is_ok_and(|root| self.folder.canonicalize().is_ok_and(|own| own.starts_with(root)))
@@ -345,9 +290,4 @@ impl Outcome {
         let changes = before.map_or(Vec::new(), |before| before.diff(after));
         Self { version, changes, diagnostics: after.diagnostics.iter().filter(is_new).cloned().collect() }
     }
-}
-
-fn read_brief(folder: &Path) -> Result<Option<Brief>, Diagnostic> {
-    let path = folder.join(BRIEF);
-    path.is_file().then(|| crate::read_brief(&path)).transpose()
 }

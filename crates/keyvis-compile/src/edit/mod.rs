@@ -380,12 +380,15 @@ pub(crate) fn add_to_head(document: &mut Document, tag: &str) -> DomId {
     element
 }
 
-pub(crate) fn set_meta(document: &mut Document, name: &str, content: &str) {
+pub(crate) fn find_meta(document: &Document, name: &str) -> Option<DomId> {
     let is_it = |element: &keyvis_style::Element| {
         element.tag == "meta" && element.attribute("name").is_some_and(|own| own.trim().eq_ignore_ascii_case(name))
     };
-    let found = document.elements().find(|(_, element)| is_it(element)).map(|(node, _)| node);
-    let meta = found.unwrap_or_else(|| add_to_head(document, "meta"));
+    document.elements().find(|(_, element)| is_it(element)).map(|(node, _)| node)
+}
+
+pub(crate) fn set_meta(document: &mut Document, name: &str, content: &str) {
+    let meta = find_meta(document, name).unwrap_or_else(|| add_to_head(document, "meta"));
     document.set_attribute(meta, "name", name);
     document.set_attribute(meta, "content", content);
 }

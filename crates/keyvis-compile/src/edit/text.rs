@@ -62,7 +62,8 @@ fn is_word(piece: &str) -> bool {
 /// Runs of letters, runs of spaces, and single signs. Scripts that use no spaces give a piece for each character.
 fn pieces(text: &str) -> Vec<&str> {
     use unicode_segmentation::UnicodeSegmentation;
-    let joins = |a: &str, b: &str| (is_space(a) && is_space(b)) || [a, b].iter().all(|c| is_word(c) && *c < "\u{2e80}");
+    let is_letter = |character: &str| is_word(character) && character.starts_with(|c| c < crate::FIRST_IDEOGRAPH);
+    let joins = |a: &str, b: &str| (is_space(a) && is_space(b)) || (is_letter(a) && is_letter(b));
     let characters: Vec<_> = text.grapheme_indices(true).collect();
     let runs = characters.chunk_by(|a, b| joins(a.1, b.1));
     runs.map(|run| &text[run[0].0..run[run.len() - 1].0 + run[run.len() - 1].1.len()]).collect()

@@ -5,6 +5,7 @@ use keyvis_scene::{ElementIndex, Glyph, GlyphRun, Point, Rect, TextDirection};
 use keyvis_style::NodeId;
 
 use super::presets::Unit;
+use crate::FIRST_IDEOGRAPH;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Piece {
@@ -32,8 +33,6 @@ impl Piece {
 
 /// In reading order. Every glyph stays where layout put it, and a space stays with what it follows.
 pub(crate) fn split_text(fragment: &TextFragment, unit: Unit) -> Vec<TextFragment> {
-    /// Scripts from here on put no spaces between words.
-    const FIRST_IDEOGRAPH: char = '\u{2e80}';
     let run = &fragment.run;
     let starts_piece = |&cluster: &usize| {
         let (before, after) = run.text.split_at(cluster);

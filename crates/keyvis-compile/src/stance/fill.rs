@@ -7,16 +7,15 @@ use crate::edit::inline::write_first;
 use crate::tone::marked_tone;
 
 pub fn unset(document: &mut Document, styles: &StyledTree, brief: &Brief) {
-    let gap = 1.5 - 0.2 * f32::from(brief.layout.density.map_or(3, |density| density.0));
+    let gap = format!("{}em", 1.5 - 0.2 * f32::from(brief.layout.density.map_or(3, |density| density.0)));
     for (node, styled) in styles.nodes.iter().enumerate() {
         let Some(dom) = styled.dom.filter(|_| styled.element().is_some_and(|element| !element.is_svg)) else {
             continue;
         };
         let mut wanted = layout(styles, node);
-        let gap = format!("{gap}em");
-        wanted.extend(
-            (!wanted.is_empty()).then_some(("row-gap", &*gap)).into_iter().flat_map(|row| [row, ("column-gap", row.1)]),
-        );
+        if !wanted.is_empty() {
+            wanted.extend([("row-gap", &*gap), ("column-gap", &*gap)]);
+        }
         wanted.extend(if is_plain_call_to_action(styled) { button(styled) } else { colour(styles, node) });
         wanted.retain(|(property, _)| !styled.style.declares(property));
         if !wanted.is_empty() {

@@ -39,7 +39,7 @@ impl Setting {
         const LINE_HEIGHT: f32 = 1.04;
         // Scripts without spaces break anywhere.
         let words_of = |line: &String| {
-            let words = line.split_inclusive(|character: char| character == ' ' || character >= '\u{2e80}');
+            let words = line.split_inclusive(|character: char| character == ' ' || character >= crate::FIRST_IDEOGRAPH);
             words.map(|word| (self.width(word.trim_end()), self.width(word))).collect()
         };
         let lines: Vec<Vec<_>> = lines.iter().map(words_of).collect();

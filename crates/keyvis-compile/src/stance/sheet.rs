@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 use super::scales;
 use super::typeset::{display_setting, family_list, is_headline};
 use crate::edit::inline::write_first;
-use crate::tone::contrast_on;
+use crate::tone::{READABLE, contrast_on};
 
 const BASE: &str = include_str!("../../../../protocol/restyle/base.css");
 /// The units of height that a headline leaves for a subtitle and a button.
@@ -19,7 +19,7 @@ const STAGE: &str = "data-kv-stage";
 pub fn tone_variables(palette: &Palette) -> String {
     let accent = palette[&Tone::Accent];
     let mut labels = [palette[&Tone::Background], palette[&Tone::Ink], Rgba::WHITE].into_iter();
-    let on_accent = labels.find(|&label| contrast_on(label, accent) >= 4.5).unwrap_or(Rgba::BLACK);
+    let on_accent = labels.find(|&label| contrast_on(label, accent) >= READABLE).unwrap_or(Rgba::BLACK);
     let tones: String = palette.iter().map(|(tone, colour)| format!("--kv-{tone}: {colour}; ")).collect();
     format!(":root {{ {tones}--kv-on-accent: {on_accent} }}\n")
 }

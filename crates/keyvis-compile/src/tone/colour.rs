@@ -4,6 +4,10 @@ use keyvis_scene::Rgba;
 
 /// Below this chroma a colour counts as a grey, however tinted.
 const GREY: f32 = 0.055;
+/// WCAG's contrast for body text.
+pub const READABLE: f32 = 4.5;
+/// The same for large text and icons.
+pub const LEGIBLE: f32 = 3.0;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Lch {
@@ -58,7 +62,7 @@ pub fn over(top: Rgba, under: Rgba) -> Rgba {
     under.mix(top.with_alpha(255), f32::from(top.a) / 255.0)
 }
 
-pub fn same_hue_and_shade(a: Rgba, b: Rgba) -> bool {
+pub fn same_but_for_alpha(a: Rgba, b: Rgba) -> bool {
     a.with_alpha(0) == b.with_alpha(0)
 }
 

@@ -11,7 +11,7 @@ use keyvis_scene::{Palette, Rgba, Scene, Tone};
 use keyvis_style::{StyledTree, parse_color};
 use rustc_hash::FxHashMap;
 
-pub(crate) use colour::contrast_on;
+pub(crate) use colour::{READABLE, contrast_on};
 pub(crate) use palette::{Main, Part, UNKNOWN, complete, marked_tone, read};
 use shift::Shift;
 

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use keyvis_scene::{Palette, Rgba, Tone};
 use keyvis_style::{BoxArea, ComputedStyle, CssImage, DomId, Element, NodeId, StyledTree, SvgPaint, parse_color};
 
-use super::colour::{Lch, over};
+use super::colour::{Lch, READABLE, over};
 
 /// What `var(--kv-accent)` and its kin stand for while the palette is still being read.
 pub const UNKNOWN: Rgba = Rgba::new(1, 2, 3, 254);
@@ -185,7 +185,7 @@ pub fn complete(mut palette: Palette, tree: &StyledTree, spare_accent: Rgba, for
         texts.filter(|(length, _)| *length > 0.0).map(|(length, style)| (style.color, length.sqrt() * style.font_size))
     };
     let readable = words()
-        .filter(|(colour, _)| colour.contrast(page) >= 4.5)
+        .filter(|(colour, _)| colour.contrast(page) >= READABLE)
         .map(|(colour, weight)| (colour, weight * colour.contrast(page)));
     let plain = if page.contrast(Rgba::BLACK) > page.contrast(Rgba::WHITE) { Rgba::BLACK } else { Rgba::WHITE };
     let ink = *palette.entry(Tone::Ink).or_insert_with(|| commonest(readable).unwrap_or(plain));

@@ -4,16 +4,12 @@ use keyvis_scene::{
     Binding, BlendMode, Color, Filter, Group, Moment, Node, Paint, Rect, Rgba, Scene, Shape, Text, Tone, Transform,
 };
 
-use super::colour::{Lch, contrast_on, readable, same_hue_and_shade};
+use super::colour::{LEGIBLE, Lch, READABLE, contrast_on, readable, same_but_for_alpha};
 use super::ground::{Ground, Grounds};
 use super::prominent::Standings;
 use super::shift::{Shift, Standing, Usage};
 use super::{Marks, Part, Tones};
 
-/// The contrast that text keeps, if it had as much: WCAG's level for body text.
-const READABLE: f32 = 4.5;
-/// The same for large text and icons.
-const LEGIBLE: f32 = 3.0;
 /// A shape up to this many pixels across that stands on the accent is an icon.
 const ICON: f32 = 96.0;
 
@@ -178,7 +174,7 @@ impl Walk<'_> {
     fn follow(&self, colour: &mut Color, usage: Usage, place: Place) -> bool {
         let own = colour.rgba;
         let marks = || self.lineage(place).filter_map(|element| Some((element, self.marks[element]?)));
-        if own.a == 0 || marks().any(|(_, marks)| marks.kept.iter().any(|&kept| same_hue_and_shade(kept, own))) {
+        if own.a == 0 || marks().any(|(_, marks)| marks.kept.iter().any(|&kept| same_but_for_alpha(kept, own))) {
             return false;
         }
         let main_of = marks().find_map(|(element, marks)| {
@@ -190,7 +186,7 @@ impl Walk<'_> {
                 Part::Fill | Part::Stroke => true,
             };
             let is_it =
-                |&colour: &Rgba| if *tone == Tone::Accent { same_hue_and_shade(colour, own) } else { colour == own };
+                |&colour: &Rgba| if *tone == Tone::Accent { same_but_for_alpha(colour, own) } else { colour == own };
             (reaches && main.colours.iter().any(is_it)).then_some(*tone)
         });
         // The body's background is painted on the canvas, outside the body's own group.

@@ -2,7 +2,7 @@
 
 use keyvis_scene::{Binding, Palette, Rgba, Tone};
 
-use super::colour::{Lch, along, over, same_hue_and_shade};
+use super::colour::{Lch, along, over, same_but_for_alpha};
 
 /// A colour this near in hue, in degrees, is a shade of a tone.
 const KINDRED_HUE: f32 = 32.0;
@@ -109,7 +109,7 @@ impl Shift {
     /// The tone that `colour` follows. `main_of` is the tone of the element whose main colour it is.
     pub fn bind(&self, colour: Rgba, usage: Usage, main_of: Option<Tone>) -> Option<Binding> {
         let is_tone =
-            |pair: &&Pair| same_hue_and_shade(pair.own, colour) && (pair.own.a == 255 || pair.own.a == colour.a);
+            |pair: &&Pair| same_but_for_alpha(pair.own, colour) && (pair.own.a == 255 || pair.own.a == colour.a);
         if let Some(pair) = main_of.and_then(|tone| self.pair(tone)) {
             return Some(if is_tone(&pair) { Binding::Tone(pair.tone) } else { Binding::Shade(pair.tone) });
         }
