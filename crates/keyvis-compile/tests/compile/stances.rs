@@ -142,6 +142,6 @@ fn an_edit_that_sets_a_size_or_a_place_leaves_the_stance_its_stylesheet() {
         let edited = with_brief(Source { edits: vec![serde_json::from_value(edit).unwrap()], ..page() }, stance());
         assert_eq!(title(&edited), title(&with_brief(page(), stance())));
         let exported = keyvis_compile::export_html(&edited, false).unwrap();
-        assert_eq!(with_brief(bare(&exported), json!({})).root, edited.root);
+        assert_eq!(with_brief(bare(&exported), json!({})).diff(&edited), []);
     }
 }
