@@ -73,8 +73,7 @@ impl Cast {
                 self.cues.push(cue);
             }
         }
-        // A `<foreignObject>` is one element, with its content as its picture.
-        for &child in styled.children.iter().filter(|_| styled.tag() != "foreignObject") {
+        for &child in &styled.children {
             self.add(page, child, parent, reveal, taken, diagnostics);
         }
     }
@@ -213,8 +212,7 @@ fn words(tree: &StyledTree, node: NodeId) -> Option<String> {
         }
     }
     let children = || tree[node].children.iter().map(|&child| &tree[child]).filter(|child| !is_generated(child));
-    let has_own = tree[node].tag() == "foreignObject"
-        || children().any(|child| child.text().is_some_and(|text| !text.trim().is_empty()));
+    let has_own = children().any(|child| child.text().is_some_and(|text| !text.trim().is_empty()));
     let is_drawing = tree[node].element().is_some_and(|element| element.is_svg && element.tag != "text");
     let all_inline =
         !is_drawing && children().all(|child| child.element().is_none() || child.style.display == Display::Inline);

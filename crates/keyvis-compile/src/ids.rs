@@ -110,7 +110,7 @@ fn own_name(document: &Document, node: DomId, kind: &str, is_only_one: bool) -> 
     let has_words = |node: &DomId| document.text(*node).is_some_and(|text| text.chars().any(char::is_alphanumeric));
     let is_code = |node: DomId| document.element(node).is_some_and(|it| matches!(it.tag.as_str(), "style" | "script"));
     let is_named_well = is_only_one && kind != element.tag && !document.children(node).iter().any(has_words);
-    if is_named_well || element.attribute("id").is_some() || matches!(kind, "html" | "head" | "body") {
+    if is_named_well || element.attribute("id").is_some() || matches!(&*element.tag, "html" | "head" | "body") {
         return kind.to_owned();
     }
     let mut texts =

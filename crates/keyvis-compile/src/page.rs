@@ -12,6 +12,7 @@ use rustc_hash::FxHashMap;
 
 use crate::assets::Assets;
 use crate::paint::has_background;
+use crate::svg::{foreign_viewport, is_foreign};
 
 /// How a page is looked at.
 #[derive(Debug, Clone, Copy)]
@@ -66,12 +67,15 @@ impl Page {
         }
     }
 
-    pub fn lay_out(tree: StyledTree, view: View, assets: &mut Assets) -> Self {
+    fn lay_out(tree: StyledTree, view: View, assets: &mut Assets) -> Self {
         let sizes = (0..tree.nodes.len()).filter_map(|node| Some((node, natural_size(&tree, node, assets)?)));
         let replaced: FxHashMap<_, _> = sizes.collect();
         let natural_size = |node| replaced.get(&node).copied();
-        let layout =
-            keyvis_layout::layout(&tree, view.viewport, &mut assets.fonts, &natural_size, &mut assets.diagnostics);
+        let mut layout = Layout::empty(&tree);
+        for root in (0..tree.nodes.len()).filter(|&node| node == 0 || is_foreign(&tree[node])) {
+            let viewport = if root == 0 { view.viewport.rect() } else { foreign_viewport(&tree, &layout, root) };
+            layout.add_root(&tree, (root, viewport), &mut assets.fonts, &natural_size, &mut assets.diagnostics);
+        }
         Self { tree, layout, view, replaced }
     }
 
@@ -99,7 +103,7 @@ impl Page {
         self.replaced.contains_key(&node)
     }
 
-    /// Whether it is below an outermost `<svg>`, and so has no CSS box.
+    /// Whether it is part of a drawing, which places it in place of CSS.
     pub fn is_inside_svg(&self, node: NodeId) -> bool {
         is_inside_svg(&self.tree, node)
     }
@@ -161,7 +165,8 @@ impl Page {
 }
 
 fn is_inside_svg(tree: &StyledTree, node: NodeId) -> bool {
-    tree[node].parent.and_then(|parent| tree[parent].element()).is_some_and(|parent| parent.is_svg)
+    let parent = tree[node].parent.map(|parent| &tree[parent]);
+    parent.is_some_and(|parent| parent.element().is_some_and(|it| it.is_svg) && !is_foreign(parent))
 }
 
 /// The image that an element shows in place of content.

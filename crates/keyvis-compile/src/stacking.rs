@@ -79,6 +79,7 @@ impl Page {
         let style = &self.tree[ancestor].style;
         let transforms = || {
             style.has_transform()
+                || crate::svg::is_foreign(&self.tree[ancestor])
                 || self.tree[ancestor].attribute("transform").is_some()
                 || style.perspective.is_some()
                 || style.transform_style == TransformStyle::Preserve3d

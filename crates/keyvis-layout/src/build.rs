@@ -16,14 +16,15 @@ use crate::{Layout, Level, NaturalSize, controls, items, root};
 /// Gives the root box, and sets each node's level in `layout`.
 pub(crate) fn build<'a>(
     tree: &'a StyledTree,
+    root: NodeId,
     natural_size: &dyn Fn(NodeId) -> Option<NaturalSize>,
     boxes: &mut BoxTree<'a>,
     layout: &mut Layout,
     diagnostics: &mut Diagnostics,
 ) -> Option<BoxId> {
-    tree.nodes.first().filter(|root| root.style.display != Display::None)?;
+    tree.nodes.get(root).filter(|root| root.style.display != Display::None)?;
     let mut builder = Builder { tree, natural_size, boxes, layout, diagnostics, marker: None };
-    let root = builder.element(0, Level::Block);
+    let root = builder.element(root, Level::Block);
     root::fit_to_viewport(tree, builder.boxes, root);
     Some(root)
 }

@@ -23,26 +23,33 @@ mod table;
 mod tree;
 
 pub use font::{FontOptions, Fonts, installed_families};
-use keyvis_scene::{Diagnostics, Size};
+use keyvis_scene::{Diagnostics, Rect};
 use keyvis_style::{NodeId, StyledTree};
 pub use output::*;
 use taffy::AvailableSpace;
 
-/// `natural_size` answers for each replaced element, whose children are then not laid out.
-pub fn layout(
-    tree: &StyledTree,
-    viewport: Size,
-    fonts: &mut Fonts,
-    natural_size: &dyn Fn(NodeId) -> Option<NaturalSize>,
-    diagnostics: &mut Diagnostics,
-) -> Layout {
-    let mut boxes = tree::BoxTree::new(viewport, fonts);
-    let mut layout = Layout { nodes: vec![NodeLayout::default(); tree.nodes.len()] };
-    if let Some(root) = build::build(tree, natural_size, &mut boxes, &mut layout, diagnostics) {
-        boxes.compute(root);
-        place::fill(&boxes, root, &mut layout);
+impl Layout {
+    /// Of a tree in which nothing has been laid out yet.
+    pub fn empty(tree: &StyledTree) -> Self {
+        Self { nodes: vec![NodeLayout::default(); tree.nodes.len()] }
     }
-    layout
+
+    /// Lays out `root` in a viewport of its own: the tree's root, or a `<foreignObject>`. `natural_size` answers for
+    /// each replaced element, whose children are then not laid out.
+    pub fn add_root(
+        &mut self,
+        tree: &StyledTree,
+        (root, viewport): (NodeId, Rect),
+        fonts: &mut Fonts,
+        natural_size: &dyn Fn(NodeId) -> Option<NaturalSize>,
+        diagnostics: &mut Diagnostics,
+    ) {
+        let mut boxes = tree::BoxTree::new(viewport, fonts);
+        if let Some(root) = build::build(tree, root, natural_size, &mut boxes, self, diagnostics) {
+            boxes.compute(root);
+            place::fill(&boxes, root, self);
+        }
+    }
 }
 
 /// Down to the 64ths of a pixel that browsers measure in.

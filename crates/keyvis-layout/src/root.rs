@@ -3,9 +3,13 @@
 use keyvis_style::{Overflow, Sizing, StyledTree};
 use taffy::{Dimension, LengthPercentageAuto, Point};
 
+use crate::convert;
 use crate::tree::{BoxId, BoxTree, Kind};
 
 pub(crate) fn fit_to_viewport(tree: &StyledTree, boxes: &mut BoxTree, root: BoxId) {
+    if boxes.boxes[root].node != Some(0) {
+        return fill_exactly(boxes, root);
+    }
     let is_body = |id: &BoxId| boxes.boxes[*id].node.is_some_and(|node| tree[node].tag() == "body");
     let body = boxes.boxes[root].children.iter().copied().find(is_body);
     // The viewport takes over the root's overflow, or else the body's.
@@ -15,6 +19,12 @@ pub(crate) fn fit_to_viewport(tree: &StyledTree, boxes: &mut BoxTree, root: BoxI
     if tree.quirks {
         stretch(boxes, root, boxes.viewport.height, &[Some(root), body]);
     }
+}
+
+/// A root inside a drawing has the size that the drawing gives it, whatever its style says.
+fn fill_exactly(boxes: &mut BoxTree, root: BoxId) {
+    let (size, own) = (boxes.viewport.map(Dimension::length), &mut boxes.boxes[root]);
+    own.taffy = taffy::Style { display: taffy::Display::FlowRoot, size, ..convert::anonymous(own.style) };
 }
 
 /// Without a doctype, the root and the body fill the viewport, and a percentage height looks past blocks that have none.

@@ -69,8 +69,8 @@ pub(crate) enum Kind<'a> {
 }
 
 impl<'a> BoxTree<'a> {
-    pub fn new(viewport: keyvis_scene::Size, fonts: &'a mut Fonts) -> Self {
-        let viewport = Size { width: viewport.width as f32, height: viewport.height as f32 };
+    pub fn new(viewport: keyvis_scene::Rect, fonts: &'a mut Fonts) -> Self {
+        let viewport = Size { width: viewport.width, height: viewport.height };
         Self { boxes: Vec::new(), calcs: Vec::new(), fonts, viewport, cell_measures: FxHashMap::default() }
     }
 

@@ -36,6 +36,11 @@ impl Painter<'_> {
         group
     }
 
+    /// What a root inside a drawing shows. The drawing gives it its effects.
+    pub fn contents_alone(&mut self, root: NodeId) -> Vec<Node> {
+        self.stacking_context(root).group.children
+    }
+
     fn stacking_context(&mut self, root: NodeId) -> Stacked {
         let page = self.page;
         let mut context = Context { root, layers: Layers::default(), blends: false, reads_backdrop: false };

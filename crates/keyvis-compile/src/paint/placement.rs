@@ -6,7 +6,7 @@ use keyvis_style::{BackfaceVisibility, ComputedStyle, NodeId, TransformFunction}
 use super::Painter;
 use super::matrix::{Matrix, flat_step};
 use crate::motion::moves;
-use crate::svg::transform_functions;
+use crate::svg::{is_foreign, transform_functions};
 
 /// The transforms of one node.
 #[derive(Debug, Clone, Copy)]
@@ -45,6 +45,9 @@ impl Painter<'_> {
     fn place(&mut self, node: NodeId) -> Placed {
         let page = self.page;
         let parent = page.tree[node].parent.map_or_else(Placed::default, |parent| self.placed[parent]);
+        if is_foreign(&page.tree[node]) {
+            return Placed::default();
+        }
         if page.tree[node].text().is_some() || page.is_inside_svg(node) {
             return Placed { world: parent.world, ..Placed::default() };
         }

@@ -86,8 +86,8 @@ impl Host for Drawing<'_, '_> {
                 }
                 ClipPath::None | ClipPath::Reference(_) => None,
             },
-            children: (styled.tag() == "foreignObject")
-                .then(|| painter.foreign_content(node, frames.fill))
+            children: super::is_foreign(styled)
+                .then(|| painter.foreign_content(node, frames.fill, self.world * outer))
                 .into_iter()
                 .collect(),
             ..Group::default()
@@ -111,10 +111,7 @@ impl Painter<'_> {
         if room.is_empty() {
             return Vec::new();
         }
-        let declared =
-            self.page.tree[node].attribute("viewBox").and_then(|text| text.parse::<svgtypes::ViewBox>().ok());
-        let (width, height) = declared.map_or((room.width, room.height), |area| (area.w as f32, area.h as f32));
-        let view_box = Rect::new(0.0, 0.0, width, height);
+        let view_box = super::user_space(&self.page.tree[node], room);
         let snapped = crate::paint::snap(room);
         let written = Writer::new(self, view_box).drawing(node, room);
         let Some(tree) = self.read(node, written) else { return Vec::new() };

@@ -12,12 +12,13 @@ mod write;
 use std::sync::{Arc, Mutex};
 
 use keyvis_layout::NaturalSize;
-use keyvis_scene::Blob;
+use keyvis_scene::{Blob, Rect};
 use keyvis_style::StyledNode;
 use svgtypes::{Length, LengthUnit};
 use usvg::roxmltree;
 
 pub(crate) use file::SvgFile;
+pub(crate) use foreign::{foreign_viewport, is_foreign};
 pub(crate) use inline::transform_functions;
 pub(crate) use write::SvgIndex;
 
@@ -56,6 +57,19 @@ pub(crate) fn natural_size<'a>(attribute: impl Fn(&str) -> Option<&'a str>) -> N
     let from_size = width.zip(height).map(|(width, height)| width / height).filter(|ratio| ratio.is_normal());
     let view_box = || attribute("viewBox")?.parse().ok().map(|area: svgtypes::ViewBox| (area.w / area.h) as f32);
     NaturalSize { width, height, ratio: from_size.or_else(view_box).filter(|ratio| ratio.is_normal()) }
+}
+
+/// What percentages are of inside an `<svg>` that fills `room`.
+fn user_space(svg: &StyledNode, room: Rect) -> Rect {
+    let declared = svg.attribute("viewBox").and_then(|text| text.parse::<svgtypes::ViewBox>().ok());
+    let (width, height) = declared.map_or((room.width, room.height), |area| (area.w as f32, area.h as f32));
+    Rect::new(0.0, 0.0, width, height)
+}
+
+/// An attribute's length in pixels. A percentage is of `basis`.
+fn resolve_length(text: &str, basis: f32) -> Option<f32> {
+    let length: Length = text.trim().parse().ok()?;
+    Some(pixels(length).unwrap_or(length.number as f32 / 100.0 * basis))
 }
 
 /// `None` for a percentage.

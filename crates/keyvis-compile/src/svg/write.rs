@@ -185,8 +185,7 @@ impl<'a, 'p> Writer<'a, 'p> {
             attributes.remove("href");
         }
         let [x, y] = [("x", self.view_box.width), ("y", self.view_box.height)].map(|(name, basis)| {
-            let length = attributes.remove(name).and_then(|text| text.trim().parse::<svgtypes::Length>().ok());
-            length.map_or(0.0, |length| super::pixels(length).unwrap_or(length.number as f32 / 100.0 * basis))
+            attributes.remove(name).and_then(|text| super::resolve_length(&text, basis)).unwrap_or(0.0)
         });
         attributes.entry("transform".into()).or_default().push_str(&format!(" translate({x} {y})"));
         "g"

@@ -5,6 +5,12 @@ use proptest::test_runner::RngSeed;
 use crate::support::*;
 
 #[test]
+fn body_text_does_not_take_the_id_of_the_body() {
+    let scene = scene(r#"<p data-kv-role="body">Night trains</p>"#);
+    assert_eq!([element(&scene, "body").tag.as_str(), &element(&scene, "body-night-trains").tag], ["body", "p"]);
+}
+
+#[test]
 fn markers_are_read_as_models_type_them() {
     let scene = scene(
         r#"<A DATA-KV-ID=go data-kv-role="CTA" data-kv-tone=" Accent " data-kv-emphasis="TRUE" data-kv-lock

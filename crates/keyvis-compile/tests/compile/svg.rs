@@ -30,9 +30,11 @@ fn marked_shapes_and_text_are_elements() {
 fn html_in_a_drawing_is_laid_out_and_scaled_with_it() {
     let design = design(
         r#"<svg width="200" height="100" viewBox="0 0 100 50"><foreignObject id="note" x="10" y="10" width="40" height="20">
-        <div style="width:50%;height:200%;background:red">Hi</div></foreignObject></svg>"#,
+        <div id="inner" style="width:50%;height:200%;background:red">Hi</div></foreignObject></svg>"#,
     );
-    assert_eq!(element(design.scene(), "note").text.as_deref(), Some("Hi"));
+    let (note, inner) = (element(design.scene(), "note"), element(design.scene(), "inner"));
+    assert_eq!(inner.text.as_deref(), Some("Hi"));
+    assert_eq!(inner.bounds, Rect { width: 40.0, height: 80.0, ..note.bounds });
     let colors = [(55, 58), (65, 58), (55, 65)].map(|(x, y)| color_at(&design, Moment::Settled, x, y));
     assert_eq!(colors, ["#ff0000", "#ffffff", "#ffffff"]);
 }

@@ -9,11 +9,6 @@ use crate::support::Sandbox;
 
 /// Pages that do not match, each with its cause. One that starts to match must leave the list.
 const KNOWN_MISSES: &[(&str, &str)] = &[
-    ("blueprint-diagram", "HTML inside a <foreignObject> is drawn but has no ids, so one of its two boxes is missing"),
-    (
-        "comic-panels",
-        "the outer letters of a stroked, rotated headline lie up to 2 px off; their widths agree when upright",
-    ),
     ("till-receipt", "a rotated barcode of hard stripes is sharper here: Chromium draws it upright and resamples it"),
 ];
 
