@@ -61,11 +61,11 @@ pub struct Suite<'a> {
 }
 
 impl<'a> Suite<'a> {
-    /// Finds the inputs in `folder` and below it, except in `report`, and reads its `golden.json`.
-    pub fn open(folder: &Path, report: Option<&Path>, opener: &'a dyn Opener) -> Result<Self, Diagnostic> {
+    /// Finds the inputs in `folder` and below it, except reports, and reads its `golden.json`.
+    pub fn open(folder: &Path, opener: &'a dyn Opener) -> Result<Self, Diagnostic> {
         let settings = protocol::load(DEFAULTS, &[&folder.join(SETTINGS)])?;
         let mut suite = Self { folder: folder.to_owned(), settings, inputs: BTreeMap::new(), opener };
-        suite.find_inputs(folder, "", report.and_then(|report| report.canonicalize().ok()).as_deref())?;
+        suite.find_inputs(folder, "")?;
         if suite.inputs.is_empty() {
             let message = format!("there are no inputs in {}", folder.display());
             return Err(Diagnostic::error("no_inputs", message, "put HTML files, saved scenes or projects there"));
@@ -126,20 +126,17 @@ impl<'a> Suite<'a> {
         self.folder.join(APPROVED).join(name)
     }
 
-    fn find_inputs(&mut self, folder: &Path, prefix: &str, report: Option<&Path>) -> Result<(), Diagnostic> {
+    fn find_inputs(&mut self, folder: &Path, prefix: &str) -> Result<(), Diagnostic> {
         for (entry, path) in entries(folder)? {
             let name = if path.is_dir() { self.opener.is_project(&path).then_some(&*entry) } else { stem(&entry) };
-            if let Some(name) = name {
+            if let Some(name) = name.filter(|_| !page::is_report(&path)) {
                 if let Some(other) = self.inputs.insert(format!("{prefix}{name}"), path.clone()) {
                     let message =
                         format!("{} and {} would share their approved pictures", other.display(), path.display());
                     return Err(Diagnostic::error("same_name", message, "rename one of them"));
                 }
-            } else if is_real_folder(&path)
-                && ![APPROVED, REPORT, "node_modules"].contains(&&*entry)
-                && path.canonicalize().ok().as_deref() != report
-            {
-                self.find_inputs(&path, &format!("{prefix}{entry}/"), report)?;
+            } else if is_real_folder(&path) && ![APPROVED, REPORT, "node_modules"].contains(&&*entry) {
+                self.find_inputs(&path, &format!("{prefix}{entry}/"))?;
             }
         }
         Ok(())
@@ -151,10 +148,12 @@ impl<'a> Suite<'a> {
             [typed.trim_end_matches('/'), stem(typed).unwrap_or(typed)].contains(&&**name) || Path::new(typed) == input
         };
         if let Some(typed) = names.iter().find(|typed| !self.inputs.iter().any(|input| means(typed, input))) {
-            let hint =
-                nearest(typed, self.inputs.keys().map(String::as_str)).map(|name| format!("did you mean `{name}`?"));
+            let hint = match nearest(typed, self.inputs.keys().map(String::as_str)) {
+                Some(name) => format!("did you mean `{name}`?"),
+                None => "an input's name is its path from that folder, without its ending".to_owned(),
+            };
             let message = format!("there is no input `{typed}` in {}", self.folder.display());
-            return Err(Diagnostic::error("unknown_input", message, hint.unwrap_or_default()));
+            return Err(Diagnostic::error("unknown_input", message, hint));
         }
         Ok(self
             .inputs

@@ -30,10 +30,15 @@ impl Results {
         format!("{} passed, {} failed", self.cases.len() - self.failures(), self.failures())
     }
 
-    /// Writes `index.html`, which needs no other file, and `junit.xml`.
+    /// Writes `index.html`, which needs no other file, and `junit.xml`. It replaces no page but a report.
     pub fn write_report(&self, folder: &Path) -> Result<(), Diagnostic> {
+        let path = folder.join(page::FILE);
+        if path.is_file() && !page::is_report(&path) {
+            let message = format!("the report would replace {}, which is not a report", path.display());
+            return Err(Diagnostic::error("unwritable_output", message, "give the report a folder of its own"));
+        }
         std::fs::create_dir_all(folder).map_err(|error| unwritable(folder, &error))?;
-        write_file(&folder.join("index.html"), page::html(self).as_bytes())?;
+        write_file(&path, page::html(self).as_bytes())?;
         write_file(&folder.join("junit.xml"), junit::xml(self).as_bytes())
     }
 }

@@ -1,11 +1,20 @@
 //! The results as one HTML page that needs no other file.
 
+use std::path::Path;
+
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 
 use super::{Case, Picture, Results, Status, escape};
 
+pub const FILE: &str = "index.html";
 const TEMPLATE: &str = include_str!("page.html");
+
+/// Whether [`html`] wrote the file at `path`.
+pub fn is_report(path: &Path) -> bool {
+    let (start, _) = TEMPLATE.split_once("{tally}").expect("the template has the slot");
+    path.ends_with(FILE) && std::fs::read(path).is_ok_and(|file| file.starts_with(start.as_bytes()))
+}
 
 /// Failures come first.
 pub fn html(results: &Results) -> String {

@@ -47,7 +47,7 @@ impl Folder {
     }
 
     fn suite(&self) -> Suite<'static> {
-        Suite::open(self.0.path(), None, &Pages).unwrap()
+        Suite::open(self.0.path(), &Pages).unwrap()
     }
 
     fn approve(&self, names: &[String]) {
@@ -113,7 +113,7 @@ fn a_changed_role_fails_though_the_pictures_match() {
 #[test]
 fn an_approval_of_version_1_is_read() {
     let samples = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/verify/samples");
-    let results = Suite::open(&samples, None, &Pages).unwrap().test(&[]).unwrap();
+    let results = Suite::open(&samples, &Pages).unwrap().test(&[]).unwrap();
     assert_eq!(results.tally(), "1 passed, 0 failed", "{}", results.cases[0].summary);
 }
 
@@ -181,4 +181,16 @@ fn the_reports_keep_a_page_s_words_as_text() {
     let failure = document.descendants().find(|node| node.has_tag_name("failure")).unwrap();
     assert!(failure.attribute("message").unwrap().contains("<b>\"&"));
     assert_eq!(document.root_element().attribute("failures"), Some("1"));
+}
+
+#[test]
+fn a_report_is_no_input_and_replaces_none() {
+    let folder = Folder::approved(BODY);
+    for _ in 0..2 {
+        folder.test().write_report(&folder.path("out")).unwrap();
+    }
+    assert_eq!(folder.statuses(), [Status::Passed]);
+    folder.write("index.html", page(BODY));
+    assert!(folder.test().write_report(&folder.path("")).unwrap_err().message.contains("not a report"));
+    assert_eq!(fs::read_to_string(folder.path("index.html")).unwrap(), page(BODY));
 }

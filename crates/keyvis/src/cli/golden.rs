@@ -76,7 +76,7 @@ impl Golden {
 
 impl Inputs {
     fn test(&self, report: Option<PathBuf>, json: bool) -> Outcome {
-        let suite = Suite::open(&self.dir, report.as_deref(), &self.access)?;
+        let suite = Suite::open(&self.dir, &self.access)?;
         let results = suite.test(&self.names)?;
         let report = report.unwrap_or_else(|| suite.default_report());
         if json { output::json(&results) } else { output::line(output::printable(&listing(&results))) }?;
@@ -90,7 +90,7 @@ impl Inputs {
     }
 
     fn approve(&self, prune: bool) -> Outcome {
-        let suite = Suite::open(&self.dir, None, &self.access)?;
+        let suite = Suite::open(&self.dir, &self.access)?;
         let mut outcome = Ok(());
         for Approved { name, input, pictures } in suite.approve(&self.names)? {
             match pictures {
