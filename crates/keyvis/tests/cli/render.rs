@@ -91,6 +91,16 @@ fn faulty_markers_are_warnings_with_their_line() {
 }
 
 #[test]
+fn strict_writes_no_svg_whose_export_warns() {
+    let sandbox = Sandbox::with_page(&format!(
+        "{PAGE}<p style='transform: perspective(99px) rotateY(30deg); margin-top: -30px'>Hi</p>"
+    ));
+    sandbox.run("inspect page.html --strict").succeeds();
+    sandbox.run("render page.html -o out.svg --strict").exits(1).says("--strict allows no warnings");
+    assert_eq!(sandbox.list("."), ["page.html"]);
+}
+
+#[test]
 fn unwritable_outputs_name_their_cause() {
     let sandbox = Sandbox::with_page(PAGE);
     sandbox.write("folder.png/file", "");

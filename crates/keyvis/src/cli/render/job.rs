@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use indicatif::{ProgressBar, ProgressStyle};
-use keyvis_export::{ExportOptions, Exported, Progress};
+use keyvis_export::{ExportOptions, Format, Progress, SvgOptions};
 use keyvis_project::Variant;
 use keyvis_scene::{Diagnostic, Timeline};
 use serde::Serialize;
@@ -82,12 +82,14 @@ impl Job<'_> {
         let Some(timelines) = timelines.into_iter().collect::<Option<Vec<_>>>() else { return report };
 
         let page = if let [only] = self.subject.inputs() { output::name_of(only) } else { String::new() };
-        let verdict = self.export(&timelines, options).and_then(|exported| {
-            report.frames = exported.frames;
-            report.tell(&page, &exported.diagnostics);
-            flags.accept(&exported.diagnostics)
+        let written = self.export(&timelines, options, |warnings| {
+            report.tell(&page, warnings);
+            flags.accept(warnings)
         });
-        report.ok = verdict.map_err(|error| report.tell(&page, &[error])).is_ok();
+        match written {
+            Ok(frames) => (report.ok, report.frames) = (true, frames),
+            Err(error) => report.tell(&page, &[error]),
+        }
         if !self.one_of_many {
             // The process is about to end, and freeing a design takes time.
             std::mem::forget(timelines);
@@ -108,15 +110,32 @@ impl Job<'_> {
         Some(Arc::new(design.map_err(|error| report.tell(&page, &[error])).ok()?))
     }
 
-    fn export(&self, timelines: &[Arc<dyn Timeline>], options: &ExportOptions) -> Result<Exported, Diagnostic> {
+    /// Gives the number of frames. An SVG can leave things out, so it is written only if `accept` takes its warnings.
+    fn export(
+        &self,
+        timelines: &[Arc<dyn Timeline>],
+        options: &ExportOptions,
+        accept: impl FnOnce(&[Diagnostic]) -> Result<(), Diagnostic>,
+    ) -> Result<u32, Diagnostic> {
         if let Some(folder) = self.output.parent().filter(|_| self.one_of_many) {
             std::fs::create_dir_all(folder).map_err(|error| keyvis_export::unwritable(folder, &error))?;
         }
+        if let (Format::Svg, [timeline]) = (Format::of(&self.output)?, timelines) {
+            let ExportOptions { moment, outline_text, animated, transparent, scale, .. } = *options;
+            let scene = if animated { keyvis_export::flipbook(&**timeline) } else { timeline.scene_at(moment) };
+            let svg = keyvis_export::svg(&scene, &SvgOptions { moment, outline_text, animated, transparent, scale })?;
+            accept(&svg.diagnostics)?;
+            return keyvis_export::write_file(&self.output, svg.text.as_bytes()).map(|()| 1);
+        }
         let mut bar = None;
-        keyvis_export::export_with(timelines, &self.output, options, &mut |Progress { done, total }| {
-            bar.get_or_insert_with(|| progress_bar(&self.output, total)).set_position(done.into());
-            ControlFlow::Continue(())
-        })
+        let exported =
+            keyvis_export::export_with(timelines, &self.output, options, &mut |Progress { done, total }| {
+                bar.get_or_insert_with(|| progress_bar(&self.output, total)).set_position(done.into());
+                ControlFlow::Continue(())
+            })?;
+        // Wipes the bar before any warning is printed.
+        drop(bar);
+        accept(&exported.diagnostics).map(|()| exported.frames)
     }
 }
 
