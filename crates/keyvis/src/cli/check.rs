@@ -11,6 +11,8 @@ use keyvis_scene::{Diagnostic, Edit, Severity};
 use keyvis_verify::check::{CheckOptions, Report, Rules, annotate, check};
 
 use super::input::InputFlags;
+use super::output::counted;
+use super::values::ending_in;
 use super::{Failure, Outcome, output};
 
 /// One cure can uncover another, as when larger text comes to stand on a different colour.
@@ -34,7 +36,7 @@ pub struct Check {
     #[arg(long)]
     json: bool,
     /// Also write the design with the findings boxed and numbered
-    #[arg(long, value_name = "FILE.png", value_parser = png_path)]
+    #[arg(long, value_name = "FILE.png", value_parser = ending_in(&["png"]))]
     annotate: Option<PathBuf>,
     /// Changes to the rules, on top of those in protocol/rules.json in the input's folder
     #[arg(long, value_name = "FILE")]
@@ -43,7 +45,7 @@ pub struct Check {
     #[arg(long)]
     fix: bool,
     /// The fixed design: an .html file or a .scene.json
-    #[arg(short, long, value_name = "OUT", requires = "fix")]
+    #[arg(short, long, value_name = "OUT", requires = "fix", value_parser = ending_in(&["html", "htm", "json"]))]
     output: Option<PathBuf>,
     #[command(flatten)]
     flags: InputFlags,
@@ -78,6 +80,13 @@ impl Check {
         let base = project.as_ref().map(Project::version).transpose()?;
         let input = Input::read(&self.input, &environment).map_err(Failure::in_file(&self.input))?;
         let overrides = self.flags.overrides()?;
+        if project.is_some() && overrides != Overrides::default() {
+            let message = "--fix would store cures for a variation that the project does not keep";
+            return Err(Failure::usage(
+                message,
+                "leave out --size, --stance, --set and their kin, or add -o fixed.html",
+            ));
+        }
         let attempt = |fixes: &[Edit]| -> Result<_, Diagnostic> {
             let edits = [&overrides.edits, fixes].concat();
             let design = Arc::new(input.compile(&Overrides { edits, ..overrides.clone() })?);
@@ -136,13 +145,4 @@ fn save(design: &Design, path: &Path) -> Outcome {
     let is_scene = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
     let text = if is_scene { design.scene().to_json() } else { keyvis_compile::export_html(design.scene(), true)? };
     output::file(path, text.as_bytes())
-}
-
-fn png_path(text: &str) -> Result<PathBuf, String> {
-    if text.to_ascii_lowercase().ends_with(".png") { Ok(text.into()) } else { Err("name a .png file".to_owned()) }
-}
-
-/// Such as `1 error` or `2 errors`.
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

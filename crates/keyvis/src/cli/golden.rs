@@ -8,8 +8,8 @@ use keyvis_project::{Overrides, Project};
 use keyvis_scene::Diagnostic;
 use keyvis_verify::golden::{Approved, Opener, Results, Status, Suite};
 
-use super::check::counted;
 use super::input::Access;
+use super::output::counted;
 use super::{Failure, Outcome, output, values};
 
 /// Hold a folder of inputs to their approved pictures and structure

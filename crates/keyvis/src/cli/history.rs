@@ -11,7 +11,7 @@ use keyvis_scene::{Diagnostic, Moment, Size};
 use keyvis_verify::compare::{Comparison, on_white};
 
 use super::project::{ChangeFlags, ProjectFlags};
-use super::{Outcome, output};
+use super::{Outcome, output, values};
 
 /// List a project's versions, oldest first. `*` marks the current one
 #[derive(Args)]
@@ -117,6 +117,7 @@ pub struct Diff {
     to: Option<String>,
     /// Draw both versions and their difference side by side
     #[arg(short, long, value_name = "OUT.png", help_heading = "Options")]
+    #[arg(value_parser = values::ending_in(&["png", "jpg", "jpeg", "webp"]))]
     output: Option<PathBuf>,
 }
 

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::{Outcome, output};
+use super::{Outcome, output, values};
 
 /// Join segments made by `render --frames` into one video, without encoding them again
 #[derive(Args)]
@@ -17,7 +17,7 @@ pub struct Join {
     #[arg(required = true, value_name = "SEGMENT")]
     segments: Vec<PathBuf>,
     /// The video to write, in the segments' format
-    #[arg(short, long, value_name = "OUT")]
+    #[arg(short, long, value_name = "OUT", value_parser = values::ending_in(&["mp4", "webm", "mov"]))]
     output: PathBuf,
     /// A sound file to play with the video, cut or padded to its length
     #[arg(long, value_name = "FILE")]

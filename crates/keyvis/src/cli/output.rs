@@ -56,9 +56,15 @@ pub fn diagnostics<'a>(file: &str, diagnostics: impl IntoIterator<Item = &'a Dia
     diagnostics.into_iter().for_each(|diagnostic| note(printable(&diagnostic.in_file(file))));
 }
 
-/// Replaces control characters other than line breaks, so that a page's text cannot drive the terminal.
+/// Replaces control characters other than line breaks and tabs, so that a page's text cannot drive the terminal.
 pub fn printable(text: &str) -> String {
-    text.replace(|character: char| character.is_control() && character != '\n', "\u{fffd}")
+    let is_unsafe = |character: char| character.is_control() && !matches!(character, '\n' | '\t');
+    text.replace("\r\n", "\n").replace(is_unsafe, "\u{fffd}")
+}
+
+/// Such as `1 error` or `2 errors`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// What messages call an input.

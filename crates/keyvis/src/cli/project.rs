@@ -81,11 +81,13 @@ impl Init {
     pub fn run(self) -> Outcome {
         let page = self.from.as_deref().unwrap_or(&self.dir);
         let html = self.from.as_deref().map(read_text).transpose().map_err(Failure::in_file(page))?;
-        let own = self.stance.as_deref().map(variation::stance_file).transpose()?.flatten();
+        // A folder that is already a project is about to be refused, and must keep its stances as they are.
+        let stance = self.stance.filter(|_| !Project::exists(&self.dir));
+        let own = stance.as_deref().map(variation::stance_file).transpose()?.flatten();
         if let Some(own) = &own {
             Project::add_stance(&self.dir, own)?;
         }
-        let stance = own.map(|own| own.id).or(self.stance);
+        let stance = own.map(|own| own.id).or(stance);
         let environment = self.access.environment(self.from.as_deref().map(folder_of));
         let project = Project::init(&self.dir, html.as_deref(), stance.as_deref(), &environment, AUTHOR)
             .map_err(Failure::in_file(page))?;

@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::path::PathBuf;
 
+use clap::builder::{PathBufValueParser, TypedValueParser};
+
 /// Milliseconds, from `200`, `200ms` or `0.2s`.
 pub fn time(text: &str) -> Result<f32, String> {
     let lower = text.trim().to_lowercase();
@@ -38,6 +40,17 @@ pub fn frames(text: &str) -> Result<Range<u32>, String> {
 /// A folder that exists.
 pub fn folder(text: &str) -> Result<PathBuf, String> {
     Some(PathBuf::from(text)).filter(|path| path.is_dir()).ok_or_else(|| "there is no such folder".to_owned())
+}
+
+/// A file whose extension is one of `endings`.
+pub fn ending_in(endings: &'static [&'static str]) -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().try_map(move |path| {
+        let ending = path.extension().unwrap_or_default();
+        match endings.iter().any(|known| ending.eq_ignore_ascii_case(known)) {
+            true => Ok(path),
+            false => Err(format!("end the name in .{}", endings.join(" or ."))),
+        }
+    })
 }
 
 #[cfg(test)]

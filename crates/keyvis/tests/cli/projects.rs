@@ -100,6 +100,8 @@ fn a_project_starts_from_nothing_in_any_stance() {
     assert!(!sandbox.path("bad").exists());
     sandbox.write("brand.json", r#"{"extends": "organic-nature", "useWhen": "It is ours."}"#);
     sandbox.run("init p --stance brand.json").succeeds();
+    sandbox.write("brand.json", r#"{"useWhen": "It is another's."}"#);
+    sandbox.run("init p --stance brand.json").exits(1).says("already a project");
     assert!(sandbox.run("stances p").succeeds().stdout.contains("brand\n  use when:   It is ours."));
     assert_eq!(words(&sandbox, "p"), "Begin");
     sandbox.run("history .").exits(1).says("not a keyvis project");

@@ -24,6 +24,14 @@ fn wrong_usage_exits_with_two() {
 }
 
 #[test]
+fn an_output_in_a_format_that_the_command_does_not_write_is_wrong_usage() {
+    for line in ["diff p -o out.mp4", "join a.mp4 -o out.png", "check a.html --fix -o out.png", "check p --annotate -"]
+    {
+        Sandbox::new().run(line).exits(2).says("end the name in");
+    }
+}
+
+#[test]
 fn completions_and_manual_pages_are_made_from_the_flags() {
     let sandbox = Sandbox::new();
     assert!(sandbox.run("completions bash").succeeds().stdout.contains("--output"));

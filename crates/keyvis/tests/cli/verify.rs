@@ -50,6 +50,7 @@ fn a_brief_is_judged_against_and_not_applied() {
 fn fixes_become_one_version_of_a_project_or_a_new_page() {
     let sandbox = Sandbox::with_page(&page("#ddd", "Harbour lights"));
     sandbox.run("init launch --from page.html").succeeds();
+    sandbox.run("check launch --fix --stance kinetic-poster").exits(2).says("does not keep");
     sandbox.run("check launch --fix").succeeds().says("fixed: set_style title");
     sandbox.run("check launch").succeeds();
     sandbox.run("undo launch").succeeds();
