@@ -10,7 +10,7 @@ use keyvis_project::{Commit, Input, Overrides, Project};
 use keyvis_scene::{Diagnostic, Edit, Severity};
 use keyvis_verify::check::{CheckOptions, Report, Rules, annotate, check};
 
-use super::input::InputFlags;
+use super::input::{InputFlags, home_of};
 use super::output::counted;
 use super::values::ending_in;
 use super::{Failure, Outcome, output};
@@ -134,11 +134,6 @@ impl Check {
         lines.push(tally);
         lines.join("\n")
     }
-}
-
-/// The folder whose `protocol` folder holds the rules for `input`.
-pub fn home_of(input: &Path) -> &Path {
-    if input.is_dir() { input } else { keyvis_project::folder_of(input) }
 }
 
 fn save(design: &Design, path: &Path) -> Outcome {

@@ -6,7 +6,9 @@ use clap::Args;
 use keyvis_agent::eval::{Tally, Trial, read_prompts, trial};
 use keyvis_agent::run::{Part, Status};
 
-use super::run::{Harness, Terminal, one_of};
+use super::run::Harness;
+use super::terminal::Terminal;
+use super::values::one_of;
 use super::{Failure, Outcome, output};
 
 /// Run a set of prompts unattended, and report checks, editability, tool calls, rollback, parity and cost
@@ -21,7 +23,7 @@ pub struct Eval {
     /// Run the set again for each of these parts, with that one switched off
     #[arg(long, value_name = "PARTS", value_delimiter = ',', value_parser = one_of::<Part>(Part::NAMES))]
     compare: Vec<Part>,
-    /// Print every run's results
+    /// Print every run's results as JSON
     #[arg(long)]
     json: bool,
     #[command(flatten)]

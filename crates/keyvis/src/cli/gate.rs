@@ -9,8 +9,7 @@ use keyvis_project::{Overrides, read_text};
 use keyvis_scene::{Diagnostic, Severity};
 use keyvis_verify::gate::{self, Delivery, Kind, Ruling, Terms, Verified};
 
-use super::check::home_of;
-use super::input::Access;
+use super::input::{Access, home_of};
 use super::{Failure, Outcome, output, values};
 
 /// Prove a delivery, verify it, and record a judge's verdict. Only a judge can pass it

@@ -10,6 +10,11 @@ use keyvis_scene::{Diagnostic, Severity, Size};
 use super::variation::Variation;
 use super::{Failure, output, values};
 
+/// The folder whose `protocol` folder holds the rules for `input`.
+pub fn home_of(input: &Path) -> &Path {
+    if input.is_dir() { input } else { keyvis_project::folder_of(input) }
+}
+
 /// What a page may reach beyond its own text.
 #[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Files, fonts and network")]

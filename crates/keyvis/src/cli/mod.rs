@@ -20,6 +20,7 @@ pub mod render;
 pub mod run;
 pub mod shorthand;
 pub mod studio;
+pub mod terminal;
 pub mod tools;
 pub mod values;
 pub mod variation;

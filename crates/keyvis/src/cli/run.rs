@@ -1,19 +1,15 @@
 //! `keyvis run`: one sentence to a checked design, with the person at the terminal.
 
 use std::collections::BTreeMap;
-use std::io::{self, BufRead, IsTerminal};
 use std::path::PathBuf;
-use std::time::Duration;
 
 use clap::Args;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use indicatif::{ProgressBar, ProgressStyle};
-use keyvis_agent::run::{
-    self, Decision, Event, Job, LimitChanges, LogKind, Mode, Part, Person, Question, Record, Role, RunOptions, Status,
-};
+use keyvis_agent::run::{self, Job, LimitChanges, Mode, Part, Record, Role, RunOptions, Status};
 use keyvis_verify::gate::Kind;
 
 use super::input::Access;
+use super::terminal::Terminal;
+use super::values::one_of;
 use super::{Failure, Outcome, output};
 
 /// Have models plan, draft, check and judge a design. Nothing changes until you accept the plan
@@ -40,7 +36,7 @@ pub struct Run {
     /// Accept the plan, and allow departures from it, without asking
     #[arg(long)]
     unattended: bool,
-    /// Print the closing record
+    /// Print the closing record as JSON
     #[arg(long)]
     json: bool,
     #[command(flatten)]
@@ -52,7 +48,7 @@ pub struct Run {
 #[command(next_help_heading = "Models and limits")]
 pub struct Harness {
     /// PROVIDER:NAME for planner, generator and evaluator, or ROLE=PROVIDER:NAME for one [default: $KEYVIS_MODEL]
-    #[arg(long, value_name = "MODEL", value_parser = seat)]
+    #[arg(long, value_name = "MODEL", value_parser = role_and_model)]
     model: Vec<(Option<Role>, String)>,
     /// Another model, which owns the verdict. With none, a run ends in review-needed [default: $KEYVIS_JUDGE]
     #[arg(long, value_name = "MODEL")]
@@ -82,14 +78,7 @@ pub struct Harness {
     pub access: Access,
 }
 
-pub fn one_of<T>(names: &'static [&'static str]) -> impl TypedValueParser<Value = T>
-where
-    T: std::str::FromStr<Err = String> + Clone + Send + Sync + 'static,
-{
-    PossibleValuesParser::new(names).try_map(|name| name.parse())
-}
-
-fn seat(text: &str) -> Result<(Option<Role>, String), String> {
+fn role_and_model(text: &str) -> Result<(Option<Role>, String), String> {
     match text.split_once('=').filter(|(role, _)| !role.contains(':')) {
         Some((role, model)) => Ok((Some(role.parse()?), model.to_owned())),
         None => Ok((None, text.to_owned())),
@@ -148,83 +137,5 @@ impl Run {
             lines.push(format!("to see it: keyvis studio {folder}, or keyvis render {folder} -o design.mp4"));
         }
         lines.join("\n")
-    }
-}
-
-/// The log on standard error, above a line for the step and the budget. Answers come from standard input.
-pub struct Terminal {
-    status: ProgressBar,
-    budget: String,
-}
-
-impl Default for Terminal {
-    fn default() -> Self {
-        let style = ProgressStyle::with_template("{spinner} {prefix:.bold}  {wide_msg:.dim}").expect("it is constant");
-        let status = ProgressBar::new_spinner().with_style(style);
-        status.enable_steady_tick(Duration::from_millis(120));
-        Self { status, budget: String::new() }
-    }
-}
-
-impl Drop for Terminal {
-    fn drop(&mut self) {
-        self.status.finish_and_clear();
-    }
-}
-
-impl Terminal {
-    fn say(&self, text: &str) {
-        self.status.suspend(|| output::note(output::printable(text)));
-    }
-}
-
-impl Person for Terminal {
-    fn see(&mut self, event: &Event) {
-        match event {
-            Event::Step { current, steps } => {
-                let marked =
-                    steps.iter().map(|step| if step == current { format!("[{step}]") } else { step.to_string() });
-                self.say(format!("{}  {}", marked.collect::<Vec<_>>().join(" "), self.budget).trim_end());
-                self.status.set_prefix(current.to_string());
-            }
-            Event::Budget { used, limits } => {
-                self.budget = format!(
-                    "{}/{} steps, {}/{} tokens, {:.0}/{} s",
-                    used.steps, limits.steps, used.tokens, limits.tokens, used.seconds, limits.seconds
-                );
-                self.status
-                    .set_message(format!("{}/{} calls, {}", used.calls_in_step, limits.calls_per_step, self.budget));
-            }
-            Event::Log { kind, text } => {
-                let mark = if matches!(kind, LogKind::Guardrail | LogKind::Trouble) { '!' } else { ' ' };
-                self.say(&format!("{mark} {}", text.replace('\n', "\n  ")));
-            }
-        }
-    }
-
-    fn decide(&mut self, question: &Question) -> Option<Decision> {
-        let (text, choices) = match question {
-            Question::Plan { plan } => {
-                (format!("\n{plan}"), "Accept the plan? Answer yes or no, or say what to change:")
-            }
-            Question::Departure { departures } => (
-                format!("\nThe generator wants to leave the plan:\n- {}", departures.join("\n- ")),
-                "Allow (yes) or don't allow (no)?",
-            ),
-        };
-        self.say(&text);
-        self.status.suspend(|| {
-            output::note(choices);
-            let mut lines = io::stdin().lock().lines().map_while(Result::ok);
-            let answer = lines.find(|line| !line.trim().is_empty());
-            if answer.is_none() && !io::stdin().is_terminal() {
-                output::note("  There is no one to ask. Run it in a terminal, or pass --unattended.");
-            }
-            answer.map(|words| match words.trim().trim_end_matches('.').to_lowercase().as_str() {
-                "y" | "yes" | "ok" | "accept" | "allow" => Decision::Yes,
-                "n" | "no" | "decline" | "don't allow" => Decision::No,
-                _ => Decision::Amend { words },
-            })
-        })
     }
 }

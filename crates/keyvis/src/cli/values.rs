@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::path::PathBuf;
 
-use clap::builder::{PathBufValueParser, TypedValueParser};
+use clap::builder::{PathBufValueParser, PossibleValuesParser, TypedValueParser};
 
 /// Milliseconds, from `200`, `200ms` or `0.2s`.
 pub fn time(text: &str) -> Result<f32, String> {
@@ -40,6 +40,14 @@ pub fn frames(text: &str) -> Result<Range<u32>, String> {
 /// A folder that exists.
 pub fn folder(text: &str) -> Result<PathBuf, String> {
     Some(PathBuf::from(text)).filter(|path| path.is_dir()).ok_or_else(|| "there is no such folder".to_owned())
+}
+
+/// One of `names`, which `--help` lists.
+pub fn one_of<T>(names: &'static [&'static str]) -> impl TypedValueParser<Value = T>
+where
+    T: std::str::FromStr<Err = String> + Clone + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(names).try_map(|name| name.parse())
 }
 
 /// A file whose extension is one of `endings`.

@@ -11,9 +11,9 @@ use keyvis_project::Variant;
 use keyvis_scene::{Diagnostic, Timeline};
 use serde::Serialize;
 
+use super::table::Table;
 use crate::cli::input::InputFlags;
 use crate::cli::output;
-use crate::cli::variation::Table;
 
 pub struct Job<'a> {
     pub subject: Subject<'a>,

@@ -2,18 +2,18 @@
 
 mod job;
 mod plan;
+mod table;
 
 use std::ops::Range;
 use std::path::PathBuf;
 
 use clap::Args;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use keyvis_export::{ExportOptions, FrameRate, Quality, Transition};
 use keyvis_scene::Moment;
 
 use self::plan::Destination;
+use self::table::Table;
 use super::input::InputFlags;
-use super::variation::Table;
 use super::{Failure, Outcome, output, values};
 
 /// Draw a design as an image, an SVG or a video
@@ -60,7 +60,7 @@ struct PictureFlags {
     transparent: bool,
     /// For MP4, standard is x264 veryfast at CRF 18
     #[arg(long, default_value = "standard", ignore_case = true)]
-    #[arg(value_parser = PossibleValuesParser::new(Quality::NAMES).try_map(|name| name.parse::<Quality>()))]
+    #[arg(value_parser = values::one_of::<Quality>(&Quality::NAMES))]
     quality: Quality,
     /// Frames a second
     #[arg(long, value_name = "N", default_value = "30")]
@@ -73,7 +73,7 @@ struct PictureFlags {
     audio: Option<PathBuf>,
     /// How one input gives way to the next
     #[arg(long, default_value = "cut", ignore_case = true)]
-    #[arg(value_parser = PossibleValuesParser::new(Transition::NAMES).try_map(|name| name.parse::<Transition>()))]
+    #[arg(value_parser = values::one_of::<Transition>(&Transition::NAMES))]
     transition: Transition,
     /// How long two inputs overlap in a fade or a slide
     #[arg(long, value_name = "MS", default_value = "500", value_parser = values::time)]

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use keyvis_export::{ExportOptions, Format};
 
 use super::job::{Job, Subject};
-use crate::cli::variation::Table;
+use super::table::Table;
 use crate::cli::{Failure, output};
 
 /// In an output's path, stands for the name of each input or row.
