@@ -4,7 +4,7 @@
 //!
 //! It guarantees that:
 //! - a tool is defined once, in [`TOOLS`], so whatever lists it can also call it;
-//! - a tool reads and writes nothing outside its workspace's root, and each change to a design is a version;
+//! - no path that a model gives leads outside its workspace's root, and each change to a design is a version;
 //! - a run changes nothing before its plan is accepted, and ends within its limits whatever a model asks;
 //! - keys come from the environment, and reach no log and no file;
 //! - no runtime, connection or table is set up before it is used.

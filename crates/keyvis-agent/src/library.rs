@@ -61,7 +61,7 @@ struct Recipe {
 /// The assets that match any word of `query`, best first; with no words, all of them.
 pub fn search(workspace: &Workspace, kind: Option<AssetType>, query: &str) -> Result<Vec<Asset>, Diagnostic> {
     let built_in = include_str!("../../../protocol/harness/library.json");
-    let library: Library = protocol::load(built_in, &[&workspace.harness_file("library.json")])?;
+    let library: Library = protocol::load(built_in, &[&workspace.harness_file("library.json")?])?;
     let wanted = |one| kind.is_none_or(|kind| kind == one);
     let mut assets = library.into_assets();
     if wanted(AssetType::Image) {
@@ -74,7 +74,8 @@ pub fn search(workspace: &Workspace, kind: Option<AssetType>, query: &str) -> Re
     let scored = assets.into_iter().filter(|asset| wanted(asset.kind)).map(|asset| (asset.score(&query), asset));
     let mut found: Vec<_> = scored.filter(|(score, _)| *score > 0 || query.is_empty()).collect();
     // Among equals the plainest name leads: `leaf` before `leafy-green`.
-    found.sort_by_key(|(score, asset)| (std::cmp::Reverse(*score), asset.kind, asset.name.len().min(*score * 100)));
+    let length = |asset: &Asset| if query.is_empty() { 0 } else { asset.name.len() };
+    found.sort_by_key(|(score, asset)| (std::cmp::Reverse(*score), asset.kind, length(asset)));
     Ok(found.into_iter().map(|(_, asset)| asset).collect())
 }
 

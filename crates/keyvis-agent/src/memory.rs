@@ -24,23 +24,22 @@ pub struct Memory {
 
 /// A team may commit a brief and conventions before there is a project, so the files are read either way.
 pub fn recall(workspace: &mut Workspace) -> Result<Memory, Diagnostic> {
-    let folder = workspace.folder().to_owned();
-    let brief_file = folder.join("brief.json");
+    let brief_file = workspace.folder().join("brief.json");
     let (version, brief) = if workspace.has_project() {
         let project = workspace.project()?;
         (Some(project.version()?), project.brief()?)
     } else {
         (None, brief_file.is_file().then(|| read_brief(&brief_file)).transpose()?.unwrap_or_default())
     };
-    let findings = text_of(&folder.join(FINDINGS))?;
+    let findings = text_of(&workspace.own_file(FINDINGS)?)?;
     let findings: Vec<_> = findings.lines().collect();
     let findings = findings[findings.len().saturating_sub(FINDINGS_RECALLED)..].join("\n");
-    Ok(Memory { version, brief, conventions: text_of(&folder.join("conventions.md"))?, findings })
+    Ok(Memory { version, brief, conventions: text_of(&workspace.own_file("conventions.md")?)?, findings })
 }
 
 /// Adds a finding as one short line, unless it is there already.
-pub fn remember(project: &Path, finding: &str) -> Result<(), Diagnostic> {
-    let path = project.join(FINDINGS);
+pub fn remember(workspace: &Workspace, finding: &str) -> Result<(), Diagnostic> {
+    let path = workspace.own_file(FINDINGS)?;
     let line: String = finding.split_whitespace().collect::<Vec<_>>().join(" ").chars().take(LONGEST_FINDING).collect();
     let known = text_of(&path)?;
     if known.contains(&line) {

@@ -80,8 +80,18 @@ impl Workspace {
     }
 
     /// Where the folder keeps its changes to a file of `protocol/harness`.
-    pub(crate) fn harness_file(&self, name: &str) -> PathBuf {
-        self.home().join(keyvis_verify::protocol::FOLDER).join("harness").join(name)
+    pub(crate) fn harness_file(&self, name: &str) -> Result<PathBuf, Diagnostic> {
+        self.own_file(&format!("{}/harness/{name}", keyvis_verify::protocol::FOLDER))
+    }
+
+    /// A file of the folder whose text a model is shown, unless a link leads out of both the folder and the root.
+    pub(crate) fn own_file(&self, name: &str) -> Result<PathBuf, Diagnostic> {
+        let path = real_path(&self.home().join(name))?;
+        if path.starts_with(self.home()) || path.starts_with(&self.root) {
+            return Ok(path);
+        }
+        let message = format!("{name} is reached through a link that leads outside the folder that may be used");
+        Err(Diagnostic::error("outside_root", message, "copy the file in, or give a --root that holds it"))
     }
 
     /// The project's folder, or the one that a page is in.

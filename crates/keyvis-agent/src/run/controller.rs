@@ -262,6 +262,8 @@ fn seat_models(job: &Job, names: &mut BTreeMap<Role, String>) -> Result<BTreeMap
 
 fn open_gate(workspace: &mut Workspace, kind: Kind) -> Result<Gate, Diagnostic> {
     let gate = Gate::open(workspace.folder(), kind, None)?;
+    // A damaged record would otherwise be found only after the judge has been paid.
+    gate.records()?;
     // What a run makes nearly always moves, and that is proved on a video.
     if kind == Kind::DesignOnly {
         keyvis_export::ffmpeg_version()?;

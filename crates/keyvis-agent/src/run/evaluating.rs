@@ -135,7 +135,7 @@ impl Controller<'_> {
         let review =
             self.until_accepted(&mut talk, |run, talk, review: Review| run.vet(talk, &review).map(|()| review))?;
         if let Some(lesson) = review.lesson.as_ref().filter(|_| self.has(Part::Memory)) {
-            memory::remember(self.workspace.folder(), lesson)?;
+            memory::remember(&self.workspace, lesson)?;
         }
         let (mut faults, mut total, mut weights) = (review.unmet_terms, 0.0, 0.0);
         for (name, criterion) in &self.settings.criteria {

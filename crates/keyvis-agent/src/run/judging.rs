@@ -28,9 +28,10 @@ impl Controller<'_> {
             false => gate.record(&verified, None, attempt)?,
         };
         if record.ruling.is_some() && self.has(Part::Memory) {
-            record.reasons.iter().try_for_each(|reason| {
-                memory::remember(self.workspace.folder(), &format!("A judge failed {reason}"))
-            })?;
+            record
+                .reasons
+                .iter()
+                .try_for_each(|reason| memory::remember(&self.workspace, &format!("A judge failed {reason}")))?;
         }
         match record.outcome {
             Outcome::Passed => Err(End::because(Status::Passed, "the judge passed every row")),

@@ -67,12 +67,13 @@ impl Controller<'_> {
     /// Answers `finish` or a request for a review, and says whether the step is over. Where the contract `binds`, it
     /// is over only when a review finds no fault, or the revisions are used up.
     fn take_form(&mut self, talk: &mut Conversation, call: &ToolCall, binds: bool) -> Result<bool, End> {
-        if !self.desk.state.record.has_drafted {
-            let nothing =
-                Diagnostic::error("nothing_made", "nothing has been made yet", "call write_draft or edit first");
-            self.respond(talk, call, Err(nothing));
-            return Ok(false);
-        }
+        let finish = match self.read_form(call) {
+            Ok(finish) => finish,
+            Err(refusal) => {
+                self.respond(talk, call, Err(refusal));
+                return Ok(false);
+            }
+        };
         let version = self.workspace.project()?.version()?;
         let is_due = binds && self.may_revise() && self.progress().passed_version != Some(version);
         let faults = if is_due { self.begin(Step::Evaluate).and_then(|()| self.review())? } else { Vec::new() };
@@ -82,14 +83,29 @@ impl Controller<'_> {
             false => "No more reviews are needed.".to_owned(),
         };
         self.respond(talk, call, Ok(Answer::new(answer)));
-        let is_done = call.fn_name != REVIEW && !must_mend;
+        let is_done = finish.is_some() && !must_mend;
         if is_due && !is_done {
             self.begin(Step::Draft)?;
         }
-        if let Ok(Finish { summary }) = schema::parse(call.fn_arguments.clone()) {
+        if let Some(Finish { summary }) = finish {
             self.desk.log(LogKind::Note, format!("The generator says: {summary}"));
         }
         Ok(is_done)
+    }
+
+    /// `None` for a request for a review. Any JSON in a reply without calls arrives as `finish`, so its arguments are
+    /// checked: an edit that a model wrote out as text must not end the step unmade.
+    fn read_form(&self, call: &ToolCall) -> Result<Option<Finish>, Diagnostic> {
+        if !self.desk.state.record.has_drafted {
+            return Err(Diagnostic::error(
+                "nothing_made",
+                "nothing has been made yet",
+                "call write_draft or edit first",
+            ));
+        }
+        let hint = "make each change by calling its tool, and end by calling finish with a `summary`";
+        let finish = (call.fn_name != REVIEW).then(|| schema::parse(call.fn_arguments.clone()));
+        finish.transpose().map_err(|error| Diagnostic { hint: hint.to_owned(), ..error })
     }
 
     fn last_change_was_made(&mut self) -> Result<bool, Diagnostic> {

@@ -62,9 +62,9 @@ pub struct Criterion {
 
 impl Settings {
     pub fn of(workspace: &Workspace) -> Result<Self, Diagnostic> {
-        let mut settings: Self = protocol::load(SETTINGS, &[&workspace.harness_file("settings.json")])?;
+        let mut settings: Self = protocol::load(SETTINGS, &[&workspace.harness_file("settings.json")?])?;
         for (role, built_in) in PROMPTS {
-            let own = protocol::read(&workspace.harness_file(&format!("{role}.md")))?;
+            let own = protocol::read(&workspace.harness_file(&format!("{role}.md"))?)?;
             settings.prompts.insert(role, own.unwrap_or_else(|| built_in.to_owned()));
         }
         Ok(settings)

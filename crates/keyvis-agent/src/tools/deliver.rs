@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use keyvis_compile::{Design, export_html};
-use keyvis_export::{ExportOptions, FrameRate, Quality, export_with, fabric, unwritable, write_file};
+use keyvis_export::{ExportOptions, Format, FrameRate, Quality, export_with, fabric, unwritable, write_file};
 use keyvis_scene::{Diagnostic, Moment};
 use keyvis_verify::check::{CheckOptions, Rules, annotate, check};
 use keyvis_verify::gate::{Gate, Kind};
@@ -107,6 +107,10 @@ impl Operation for Export {
                 write_file(&path, export_html(scene, true)?.as_bytes())?;
                 (1, Vec::new())
             }
+            Some("json") if self.file.to_ascii_lowercase().ends_with(".scene.json") => {
+                write_file(&path, scene.to_json().as_bytes())?;
+                (1, Vec::new())
+            }
             Some("json") => {
                 let objects = fabric(scene)?;
                 write_file(&path, objects.text.as_bytes())?;
@@ -147,11 +151,13 @@ impl Export {
 
 fn place_for_export(workspace: &Workspace, name: &str) -> Result<PathBuf, Diagnostic> {
     let path = confine(&workspace.home().join(EXPORTS), name.trim_start_matches("exports/"))?;
-    if path.extension().is_none() {
+    let is_text =
+        path.extension().is_some_and(|end| end.eq_ignore_ascii_case("html") || end.eq_ignore_ascii_case("json"));
+    if !is_text && Format::of(&path).is_err() {
         return Err(Diagnostic::error(
             "bad_arguments",
             format!("`{name}` names no format"),
-            "end it in .png, .mp4 or the like",
+            "end it in .png, .jpg, .webp, .svg, .gif, .mp4, .webm, .mov, .html or .json",
         ));
     }
     let folder = keyvis_project::folder_of(&path);

@@ -106,6 +106,36 @@ fn an_export_follows_no_link_out_of_its_folder() {
     assert_eq!(outside.path().read_dir().unwrap().count(), 0);
 }
 
+#[cfg(unix)]
+#[test]
+fn a_model_is_shown_no_file_that_links_out_of_the_root() {
+    let outside = tempfile::NamedTempFile::new().unwrap();
+    for (tool, name) in [
+        ("read_brief", "conventions.md"),
+        ("read_brief", "findings.md"),
+        ("search_assets", "protocol/harness/library.json"),
+    ] {
+        let mut desk = Desk::new();
+        let (link, shared) = (desk.workspace.folder().join(name), desk.root.path().join("shared"));
+        std::fs::create_dir_all(link.parent().unwrap()).unwrap();
+        std::os::unix::fs::symlink(outside.path(), &link).unwrap();
+        assert_eq!(&*desk.call(tool, json!({})).unwrap_err().code, "outside_root", "{name}");
+        std::fs::remove_file(&link).unwrap();
+        std::fs::write(&shared, "{}").unwrap();
+        std::os::unix::fs::symlink(shared, link).unwrap();
+        desk.data(tool, json!({}));
+    }
+}
+
+#[test]
+fn an_export_is_what_its_name_says_or_leaves_nothing() {
+    let mut desk = Desk::with_draft();
+    let exports = desk.workspace.folder().join("exports");
+    assert!(desk.call("export", json!({ "file": "films/rye.avi" })).is_err() && !exports.exists());
+    desk.data("export", json!({ "file": "rye.scene.json" }));
+    keyvis_scene::Scene::from_json(&std::fs::read_to_string(exports.join("rye.scene.json")).unwrap()).unwrap();
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 24, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Default::default() })]
 

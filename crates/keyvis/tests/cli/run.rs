@@ -217,6 +217,14 @@ fn limits_time_outs_cut_replies_and_malformed_calls_are_survived() {
 }
 
 #[test]
+fn an_edit_written_out_as_text_does_not_end_the_step() {
+    let written = json!({ "text": retitle("Bread by six")["calls"][0].to_string() });
+    let bench = benches(after_the_draft([written, retitle("Bread by six"), finish()])).next().unwrap();
+    bench.run(&format!("rye {BARE}"), "yes", "review-needed");
+    assert!(bench.page().contains("Bread by six"));
+}
+
+#[test]
 fn an_unavailable_model_holds_the_run_and_its_key_is_written_nowhere() {
     for bench in benches(after_the_draft([json!({ "status": 401, "message": format!("{KEY} is revoked") })])) {
         let printed = bench.run(&format!("rye {BARE}"), "yes", "held");
