@@ -1,22 +1,19 @@
-//! The run from its preflight to its record: which step comes next, and the accounts that every step keeps.
+//! The run from its preflight to its record: which step comes next.
 
 use std::collections::BTreeMap;
-use std::time::Instant;
 
 use keyvis_project::Version;
 use keyvis_scene::Diagnostic;
 use keyvis_verify::gate::{Gate, Kind};
 use serde_json::json;
 
-use super::conversation::Line;
+use super::conversation::Connection;
+use super::desk::Desk;
 use super::guardrail::Spend;
 use super::journal::{Journal, Progress, State, unfinished};
 use super::model::{HOW_TO_CONFIGURE, Model, variable};
 use super::settings::Settings;
-use super::{
-    Decision, Event, Job, Limits, LogKind, Mode, Part, Person, Question, Record, Role, RunOptions, Status, Step,
-    StepRecord, Usage,
-};
+use super::{Event, Job, LogKind, Mode, Part, Person, Record, Role, RunOptions, Status, Step, StepRecord, Usage};
 use crate::{Picture, Workspace};
 
 pub const REFERENCE: &str = "reference";
@@ -40,36 +37,15 @@ pub struct Controller<'a> {
     pub workspace: Workspace,
     pub settings: Settings,
     pub models: BTreeMap<Role, Model>,
-    pub line: Line,
+    pub connection: Connection,
     /// Opened before any work, so that the worker can change neither its kind nor its rules.
     pub gate: Option<Gate>,
     pub desk: Desk<'a>,
 }
 
-/// The run's accounts and its person: all that a tool call in progress can still reach.
-pub struct Desk<'a> {
-    pub state: State,
-    pub journal: Journal,
-    person: &'a mut dyn Person,
-    unattended: bool,
-    /// When the time used was last brought up to date.
-    clock: Instant,
-}
-
-impl Job {
-    pub(super) fn has(&self, part: Part) -> bool {
-        let needs: &[Part] = match part {
-            Part::Judge => &[Part::Gate, Part::Pictures],
-            Part::Contract => &[Part::Evaluator],
-            _ => &[],
-        };
-        !self.without.contains(&part) && needs.iter().all(|part| !self.without.contains(part))
-    }
-}
-
 impl<'a> Controller<'a> {
-    /// The preflight. It fails closed, before any model is asked.
-    pub fn at_the_door(
+    /// Fails closed, before any model is asked.
+    pub fn preflight(
         mut workspace: Workspace,
         options: &RunOptions,
         person: &'a mut dyn Person,
@@ -88,7 +64,7 @@ impl<'a> Controller<'a> {
 
         std::fs::create_dir_all(&folder).map_err(|error| keyvis_export::unwritable(&folder, &error))?;
         let gate = record.job.has(Part::Gate).then(|| open_gate(&mut workspace, record.job.kind)).transpose()?;
-        let line = Line::open()?;
+        let connection = Connection::open()?;
         let journal = Journal::open(&folder, options.job.is_none().then_some(record.run))?;
         if let Some(picture) = reference {
             keyvis_export::write_file(&journal.path(REFERENCE), &picture.bytes)?;
@@ -96,8 +72,8 @@ impl<'a> Controller<'a> {
         (record.run, record.status) = (journal.run, Status::Interrupted);
         record.reasons.clear();
         journal.save(&state)?;
-        let desk = Desk { state, journal, person, unattended: options.unattended, clock: Instant::now() };
-        Ok(Self { workspace, settings, models, line, gate, desk })
+        let desk = Desk::new(state, journal, person, options.unattended);
+        Ok(Self { workspace, settings, models, connection, gate, desk })
     }
 
     pub fn run(mut self) -> Result<Record, Diagnostic> {
@@ -272,85 +248,4 @@ fn open_gate(workspace: &mut Workspace, kind: Kind) -> Result<Gate, Diagnostic> 
         gate.preflight(workspace.design()?.scene())?;
     }
     Ok(gate)
-}
-
-impl Desk<'_> {
-    pub fn limits(&self) -> Limits {
-        if self.state.record.job.has(Part::Guardrail) { self.state.record.limits } else { Limits::NONE }
-    }
-
-    /// The guardrail. Whatever spends anything comes here first.
-    pub fn allow(&mut self, next: Spend) -> Result<(), End> {
-        self.account(0, 0);
-        if self.person.cancelled() {
-            return Err(End::because(Status::Cancelled, "the person cancelled it"));
-        }
-        let Some(limit) = self.limits().forbidding(next, &self.state.record.used) else { return Ok(()) };
-        self.intervene(format!("The guardrail stopped the run at its limit of {limit}."));
-        Err(End::because(Status::Stopped, format!("it reached its limit of {limit}")))
-    }
-
-    /// Adds calls, tokens and the time that has passed to the run and to its current step.
-    pub fn account(&mut self, calls: u32, tokens: u64) {
-        let seconds = std::mem::replace(&mut self.clock, Instant::now()).elapsed().as_secs_f64();
-        let Record { used, steps, .. } = &mut self.state.record;
-        used.calls += calls;
-        used.calls_in_step += calls;
-        used.tokens = used.tokens.saturating_add(tokens);
-        used.seconds += seconds;
-        if let Some(step) = steps.last_mut() {
-            step.calls += calls;
-            step.tokens = step.tokens.saturating_add(tokens);
-            step.seconds += seconds;
-        }
-    }
-
-    pub fn save(&mut self) -> Result<(), Diagnostic> {
-        self.account(0, 0);
-        self.person.see(&Event::Budget { used: self.state.record.used, limits: self.state.record.limits });
-        self.journal.save(&self.state)
-    }
-
-    pub fn trace(&mut self, entry: &impl serde::Serialize) {
-        self.journal.trace(self.state.record.used.seconds, entry);
-    }
-
-    fn show(&mut self, event: &Event) {
-        self.trace(event);
-        self.person.see(event);
-    }
-
-    pub fn log(&mut self, kind: LogKind, text: impl Into<String>) {
-        self.show(&Event::Log { kind, text: text.into() });
-    }
-
-    pub fn intervene(&mut self, text: String) {
-        self.state.record.interventions.push(text.clone());
-        self.log(LogKind::Guardrail, text);
-    }
-
-    /// Asks the person about `subject`, with the clock stopped, unless the run is unattended.
-    pub fn ask(&mut self, question: &Question, subject: &str) -> Result<Decision, End> {
-        self.save()?;
-        if self.unattended {
-            if let Question::Plan { plan } = question {
-                self.log(LogKind::Note, plan.to_string().trim_end());
-            }
-            self.log(LogKind::Note, format!("Unattended, so yes to {subject}."));
-            return Ok(Decision::Yes);
-        }
-        let decision = self.person.decide(question);
-        self.clock = Instant::now();
-        self.allow(Spend::Time)?;
-        let decision =
-            decision.ok_or_else(|| End::because(Status::Held, format!("it waits for an answer on {subject}")))?;
-        let answer = match &decision {
-            Decision::Yes => format!("yes to {subject}"),
-            Decision::No => format!("no to {subject}"),
-            Decision::Amend { words } => format!("\"{words}\" to {subject}"),
-        };
-        self.log(LogKind::Note, format!("You said {answer}."));
-        self.state.record.by_the_person.push(answer);
-        Ok(decision)
-    }
 }

@@ -34,13 +34,13 @@ pub fn material(text: &str) -> String {
     format!("<material>\n{inert}\n</material>")
 }
 
-/// The way out to the models.
-pub struct Line {
+/// Shared by all of a run's models.
+pub struct Connection {
     runtime: Runtime,
     client: genai::Client,
 }
 
-impl Line {
+impl Connection {
     pub fn open() -> Result<Self, Diagnostic> {
         let failed = |cause: String| Diagnostic::error("no_model", format!("cannot set up a connection: {cause}"), "");
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
@@ -295,7 +295,7 @@ impl Controller<'_> {
 
     fn ask_with_retries(&mut self, talk: &Conversation) -> Result<Result<Reply, String>, End> {
         const FIRST_PAUSE: Duration = Duration::from_millis(500);
-        let (model, client) = (self.models[&talk.role].clone(), self.line.client.clone());
+        let (model, client) = (self.models[&talk.role].clone(), self.connection.client.clone());
         let (tokens, patience) = (talk.least_tokens(), Duration::from_secs(self.settings.reply_seconds));
         let mut retries = 0;
         loop {
@@ -328,7 +328,7 @@ impl Controller<'_> {
         const BEAT: Duration = Duration::from_millis(50);
         let mut work = pin!(work);
         loop {
-            if let Ok(done) = self.line.runtime.block_on(async { tokio::time::timeout(BEAT, &mut work).await }) {
+            if let Ok(done) = self.connection.runtime.block_on(async { tokio::time::timeout(BEAT, &mut work).await }) {
                 return Ok(done);
             }
             self.desk.allow(Spend::Time)?;

@@ -6,8 +6,9 @@ use keyvis_scene::{Diagnostic, Scene};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::controller::{Controller, Desk, End};
+use super::controller::{Controller, End};
 use super::conversation::{Conversation, Form, Turn, material};
+use super::desk::Desk;
 use super::journal::Intent;
 use super::{Decision, LogKind, Mode, Part, Question, Role, Step};
 use crate::{Answer, Caller, Tool, schema};

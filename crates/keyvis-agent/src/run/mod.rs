@@ -4,6 +4,7 @@
 
 mod controller;
 mod conversation;
+mod desk;
 mod evaluating;
 mod guardrail;
 mod journal;
@@ -127,6 +128,18 @@ pub struct Job {
     pub without: BTreeSet<Part>,
 }
 
+impl Job {
+    /// Whether `part` is switched on, with every part that it needs.
+    fn has(&self, part: Part) -> bool {
+        let needs: &[Part] = match part {
+            Part::Judge => &[Part::Gate, Part::Pictures],
+            Part::Contract => &[Part::Evaluator],
+            _ => &[],
+        };
+        !self.without.contains(&part) && needs.iter().all(|part| !self.without.contains(part))
+    }
+}
+
 #[derive(Debug, Clone, Default)]
 pub struct RunOptions {
     /// Absent: goes on with the folder's last run.
@@ -138,7 +151,7 @@ pub struct RunOptions {
     pub limits: LimitChanges,
 }
 
-/// Runs the loop on a project, or on the folder where one is to be. An error means that it stopped at the door; once
+/// Runs the loop on a project, or on the folder where one is to be. An error means that its preflight failed; once
 /// it has begun, the record says how it ended.
 pub fn run(
     folder: &Path,
@@ -146,5 +159,5 @@ pub fn run(
     options: &RunOptions,
     person: &mut dyn Person,
 ) -> Result<Record, Diagnostic> {
-    controller::Controller::at_the_door(Workspace::new(folder, environment)?, options, person)?.run()
+    controller::Controller::preflight(Workspace::new(folder, environment)?, options, person)?.run()
 }
