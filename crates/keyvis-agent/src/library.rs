@@ -43,8 +43,6 @@ pub struct Asset {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 struct Library {
-    #[serde(rename = "version")]
-    _version: serde::de::IgnoredAny,
     text_effects: BTreeMap<String, Recipe>,
     backgrounds: BTreeMap<String, Recipe>,
     /// Words for the presets and fonts, which are defined elsewhere.

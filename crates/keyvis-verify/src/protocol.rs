@@ -25,20 +25,22 @@ pub fn unreadable(path: &Path, error: &io::Error) -> Diagnostic {
 }
 
 /// `built_in` with the changes that each of `files` states, in turn. A file that does not exist changes nothing.
+/// Their `version` is checked here, and is no field of `T`.
 pub fn load<T: DeserializeOwned>(built_in: &str, files: &[&Path]) -> Result<T, Diagnostic> {
     let mut data: Value = serde_json::from_str(built_in).expect("built-in data is tested");
-    let version = data["version"].clone();
+    let version =
+        data.as_object_mut().and_then(|fields| fields.shift_remove("version")).expect("built-in data is tested");
     for path in files {
         let Some(text) = read(path)? else { continue };
         let refuse = |cause: String| {
             let hint = "state only what differs from the built-in file, under the same keys";
             Diagnostic::error("bad_protocol", format!("{} is not valid: {cause}", path.display()), hint)
         };
-        let changes: Map<_, _> = serde_json::from_str(&text).map_err(|error| refuse(error.to_string()))?;
-        overlay(&mut data, changes.into());
-        if data["version"] != version {
-            return Err(refuse(format!("its version is {}, and this keyvis reads {version}", data["version"])));
+        let mut changes: Map<_, _> = serde_json::from_str(&text).map_err(|error| refuse(error.to_string()))?;
+        if let Some(stated) = changes.shift_remove("version").filter(|stated| *stated != version) {
+            return Err(refuse(format!("its version is {stated}, and this keyvis reads {version}")));
         }
+        overlay(&mut data, changes.into());
         T::deserialize(&data).map_err(|error| refuse(error.to_string()))?;
     }
     Ok(T::deserialize(data).expect("built-in data is tested, and each change was"))

@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use keyvis_scene::Diagnostic;
 use keyvis_verify::protocol;
 use serde::Deserialize;
-use serde::de::IgnoredAny;
 
 use super::{Limits, Role};
 use crate::Workspace;
@@ -21,8 +20,6 @@ const PROMPTS: [(Role, &str); 4] = [
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub struct Settings {
-    #[serde(rename = "version")]
-    _version: IgnoredAny,
     pub limits: Limits,
     /// How often a design that fails its review is revised before it goes to the gate as it is.
     pub revisions: u32,

@@ -16,6 +16,10 @@ const HIDING_OPACITY: f32 = 0.8;
 const HIDING_BLUR: f32 = 3.0;
 /// Contrast is that of the worst fifth of the ink, since words are read only if nearly all of them can be.
 const WORST_PART: usize = 5;
+/// Contrast is measured at about this many pixels of a text.
+const CONTRAST_SAMPLES: usize = 200;
+/// With this share of its ink hidden, too little of a text shows to tell its contrast.
+const MOSTLY_HIDDEN: f32 = 0.75;
 
 /// One text. Each share is of all its ink, and no ink is counted twice.
 #[derive(Debug, Clone, Default)]
@@ -196,11 +200,11 @@ fn measure_contrast(lens: Lens, drafts: &mut [Draft]) -> Result<(), Diagnostic> 
     let (with, without) =
         (picture(HashSet::new())?, picture(drafts.iter().map(|draft| ptr::from_ref(draft.text)).collect())?);
     drafts.par_iter_mut().for_each(|Draft { reading, text, open }| {
-        let sampled = open.iter().step_by(open.len() / 200 + 1);
+        let sampled = open.iter().step_by(open.len() / CONTRAST_SAMPLES + 1);
         let mut contrasts: Vec<_> = sampled.map(|dot| Contrast::at(dot, with.at(dot), without.at(dot), text)).collect();
         contrasts.sort_by(|a, b| a.ratio.total_cmp(&b.ratio));
         let hidden = reading.outside + reading.clipped + reading.under_shapes.share;
-        reading.contrast = contrasts.get(contrasts.len() / WORST_PART).copied().filter(|_| hidden < 0.75);
+        reading.contrast = contrasts.get(contrasts.len() / WORST_PART).copied().filter(|_| hidden < MOSTLY_HIDDEN);
     });
     Ok(())
 }

@@ -19,7 +19,6 @@ pub struct Proofs {
     /// Its judgments are what the checks alone can say; a worker may put its own in their place.
     pub delivery: Delivery,
     pub report: Report,
-    pub parity: Parity,
 }
 
 impl Gate {
@@ -42,7 +41,7 @@ impl Gate {
             judgments: self.grades(&signals),
             signals,
         };
-        Ok(Proofs { delivery: Delivery { artifact: self.keep(name, artifact.as_bytes())?, evidence }, report, parity })
+        Ok(Proofs { delivery: Delivery { artifact: self.keep(name, artifact.as_bytes())?, evidence }, report })
     }
 
     /// For a delivery that someone else proved: holds its artifact, pictures and signals to the design as it is now.

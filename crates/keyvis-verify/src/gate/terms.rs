@@ -6,7 +6,6 @@ use std::path::Path;
 
 use keyvis_scene::{Diagnostic, Size};
 use serde::Deserialize;
-use serde::de::IgnoredAny;
 
 use super::Shot;
 use crate::protocol;
@@ -29,8 +28,6 @@ pub struct Terms {
 #[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Settings {
-    #[serde(rename = "version")]
-    _version: IgnoredAny,
     /// The first delivery and its repairs.
     pub max_attempts: u32,
     pub mobile_viewport: Size,
@@ -76,8 +73,6 @@ pub struct Row {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Rows {
-    #[serde(rename = "version")]
-    _version: IgnoredAny,
     rows: BTreeMap<String, Row>,
 }
 
@@ -86,7 +81,7 @@ impl Terms {
     pub fn of_project(project: &Path) -> Result<Self, Diagnostic> {
         let folder = project.join(protocol::FOLDER);
         let settings: Settings = protocol::load(SETTINGS, &[&folder.join("gate.json")])?;
-        let Rows { rows, .. } = protocol::load(ROWS, &[&folder.join("judgments.json")])?;
+        let Rows { rows } = protocol::load(ROWS, &[&folder.join("judgments.json")])?;
         if rows.is_empty() || settings.laws.is_empty() {
             return Err(super::stopped("there is no law or no row to judge by", "restore them in protocol/"));
         }

@@ -16,7 +16,6 @@ use keyvis_compile::Design;
 use keyvis_scene::{Diagnostic, nearest};
 use rayon::prelude::*;
 use serde::Deserialize;
-use serde::de::IgnoredAny;
 
 use self::approval::Approval;
 pub use self::outcome::{Case, Picture, Results, Status};
@@ -31,8 +30,6 @@ const ENDINGS: [&str; 3] = [".html", ".htm", ".scene.json"];
 #[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Settings {
-    #[serde(rename = "version")]
-    _version: IgnoredAny,
     scale: f32,
     /// A pixel differs if some channel is off by more than this many of 255.
     ignored_levels: u8,

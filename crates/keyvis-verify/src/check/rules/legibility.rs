@@ -13,6 +13,10 @@ use crate::check::subject::{is_one_of, returns, tracks_of};
 /// Type taller than this share of the canvas's shorter side is a graphic as much as words, and is often cropped,
 /// overlapped or faint on purpose.
 const DISPLAY_SHARE: f32 = 0.14;
+/// What has lost this share does not show at all.
+const WHOLLY_LOST: f32 = 0.99;
+/// A page this many times the canvas's height is one that is scrolled.
+const SCROLLED_LENGTH: f32 = 1.25;
 
 #[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -67,10 +71,11 @@ impl Check for TextContrast {
 /// The colour nearest to `ink` in lightness that has a little more than `ratio` against `ground`.
 fn readable_on(ground: Rgba, ink: Rgba, ratio: f32) -> Rgba {
     const STEPS: u8 = 50;
+    const MARGIN: f32 = 1.08;
     let towards = |step: u8| [Rgba::BLACK, Rgba::WHITE].map(|end| ink.mix(end, f32::from(step) / f32::from(STEPS)));
     let [black, white] = towards(STEPS);
     let strongest = if black.contrast(ground) > white.contrast(ground) { black } else { white };
-    (0..=STEPS).flat_map(towards).find(|colour| colour.contrast(ground) >= ratio * 1.08).unwrap_or(strongest)
+    (0..=STEPS).flat_map(towards).find(|colour| colour.contrast(ground) >= ratio * MARGIN).unwrap_or(strongest)
 }
 
 #[derive(Debug, Clone, Deserialize)]
@@ -152,7 +157,7 @@ impl Check for NotClipped {
                     .then(|| Fault::new(reading.element, format!("{words} is cut short"), HINT).mild_if(true));
             }
             // Unmarked words that do not show at all are usually another slide.
-            let is_stowed = reading.clipped > 0.99 && !element.named;
+            let is_stowed = reading.clipped > WHOLLY_LOST && !element.named;
             let message = format!("{} of {words} is cut off", percent(reading.clipped));
             let mild =
                 reading.clipped < self.lost.severe || is_stowed || may_be_cropped(subject, reading, reading.clipped);
@@ -183,11 +188,12 @@ impl Check for InsideCanvas {
         let (scene, canvas) = (subject.scene, subject.scene.size.rect());
         let is_document = |element: &&Element| matches!(element.tag.as_str(), "html" | "body");
         let page_end = scene.elements.iter().filter(is_document).map(|page| page.bounds.bottom()).fold(0.0, f32::max);
-        // A page much longer than the canvas is scrolled. Unmarked words beyond it are usually another slide.
+        // Unmarked words beyond the canvas are usually another slide.
         let is_further_on = |fault: &Fault| {
             let area = fault.area.unwrap_or_default();
             let is_named = fault.element.is_some_and(|at| scene.elements[subject.spokesman(at)].named);
-            (page_end > canvas.height * 1.25 && area.bottom() > canvas.height) || (!is_named && !area.overlaps(&canvas))
+            (page_end > canvas.height * SCROLLED_LENGTH && area.bottom() > canvas.height)
+                || (!is_named && !area.overlaps(&canvas))
         };
         let texts = subject.settled.iter().filter_map(|reading| self.of_text(subject, reading));
         let faults = texts.chain((0..scene.elements.len()).filter_map(|index| self.of_box(subject, index)));
@@ -219,7 +225,8 @@ impl InsideCanvas {
         let inside = whole.intersect(&subject.scene.size.rect());
         let lost = 1.0 - inside.width.max(0.0) * inside.height.max(0.0) / (whole.width * whole.height);
         let message = format!("{} of its box is outside the canvas", percent(lost));
-        (lost >= self.lost.severe).then(|| Fault::new(index, message, Self::HINT).over(whole).mild_if(lost < 0.99))
+        (lost >= self.lost.severe)
+            .then(|| Fault::new(index, message, Self::HINT).over(whole).mild_if(lost < WHOLLY_LOST))
     }
 }
 
@@ -241,7 +248,8 @@ impl Check for LargeEnough {
             let fault = Fault::new(reading.element, message, "make it larger, or leave it out").over(reading.area);
             fault.mild_if(reading.size >= self.px.severe * growth).fixed_by(subject.set_style(reading.element, css))
         };
-        let is_small = |reading: &&Reading| reading.size + 0.05 < needed && reading.outside + reading.clipped < 0.99;
+        let is_small =
+            |reading: &&Reading| reading.size + 0.05 < needed && reading.outside + reading.clipped < WHOLLY_LOST;
         Ok(subject.settled.iter().filter(is_small).map(fault).collect())
     }
 }

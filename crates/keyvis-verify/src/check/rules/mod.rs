@@ -13,7 +13,6 @@ use std::path::Path;
 
 use keyvis_scene::{Diagnostic, Severity};
 use serde::Deserialize;
-use serde::de::IgnoredAny;
 
 use super::{Fault, Finding, Subject};
 use crate::protocol;
@@ -71,8 +70,6 @@ rules! {
 #[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Rules {
-    #[serde(rename = "version")]
-    _version: IgnoredAny,
     rules: BuiltIn,
     /// A project's own rules, by name.
     bans: BTreeMap<String, Rule<ban::Ban>>,
