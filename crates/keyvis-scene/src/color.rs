@@ -59,7 +59,7 @@ impl Rgba {
         [r, g, b].map(|v| if v <= 0.04045 { v / 12.92 } else { libm::powf((v + 0.055) / 1.055, 2.4) })
     }
 
-    pub fn from_linear(linear: [f32; 3], alpha: f32) -> Self {
+    fn from_linear(linear: [f32; 3], alpha: f32) -> Self {
         let encode = |v: f32| if v <= 0.003_130_8 { v * 12.92 } else { 1.055 * libm::powf(v, 1.0 / 2.4) - 0.055 };
         let [r, g, b] = linear.map(encode);
         Self::from_unit([r, g, b, alpha])

@@ -49,7 +49,6 @@ pub use path::*;
 pub use scene::*;
 pub use source::*;
 pub use stance::*;
-pub use stored::*;
 pub use text::*;
 pub use transform::*;
 

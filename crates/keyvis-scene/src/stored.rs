@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use crate::{BUILTIN_FONTS, Blob, Diagnostic, Node, Paint, Scene};
 
 /// Raised only with a migration in [`Scene::from_json`] and a sample in `tests/formats`.
-pub const SCENE_VERSION: u32 = 1;
+const SCENE_VERSION: u32 = 1;
 const FORMAT: &str = "keyvis-scene";
 
 /// A keyvis scene: what is drawn, what it means, and what it was compiled from.

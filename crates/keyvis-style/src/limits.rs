@@ -31,6 +31,7 @@ pub const MAX_CASCADE_STEPS: u64 = 20_000_000;
 /// Lengths are clamped to this many pixels either way, as browsers clamp them.
 pub const MAX_LENGTH: f32 = 33_554_400.0;
 pub const MAX_REMOTE_FILES: usize = 200;
+pub const MAX_REDIRECTS: u32 = 5;
 /// For one file, redirects included.
 pub const MAX_REMOTE_SECONDS: u64 = 20;
 

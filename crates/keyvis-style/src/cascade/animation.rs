@@ -5,13 +5,13 @@ use std::sync::Arc;
 use keyvis_scene::{Diagnostic, Easing, Keyframe, Moment, Property, Timing, Track, TrackOrigin};
 
 use super::compute::{Blends, Computer, Matched, Ranked, Winners};
-use crate::css::at_rules::{Keyframes, Registration, read};
+use crate::css::at_rules::{Keyframes, Registration};
 use crate::css::declaration::Meaning;
 use crate::css::property::Flow;
 use crate::css::rules::{Condition, Origin};
 use crate::css::token::{Css, Token};
 use crate::longhand::{LonghandId, between};
-use crate::parse::color::rgba;
+use crate::parse::color::parse_color;
 use crate::properties::LONGHANDS;
 use crate::style::cycled;
 use crate::{Animation, ComputedStyle, List, Name, StyleKeyframe, Visibility};
@@ -208,7 +208,7 @@ fn mix_variable(from: &[Token], to: &[Token], progress: f32, registration: &Regi
         return None;
     }
     let (from_css, to_css) = (Css(from).to_string(), Css(to).to_string());
-    if let (Some(from), Some(to)) = (read(&from_css, rgba), read(&to_css, rgba)) {
+    if let (Some(from), Some(to)) = (parse_color(&from_css), parse_color(&to_css)) {
         return Some([Token::Color { rgba: from.mix(to, progress), legacy: true, wide: None }].into());
     }
     if let ([Token::Number(from)], [Token::Number(to)]) = (from, to) {

@@ -9,16 +9,11 @@ use super::declaration::{Block, Declaration};
 use super::sheet::{Item, RawRule};
 use super::token::{Token, tokenize};
 use crate::parse::text::{font_style, font_weight};
-use crate::parse::{Input, Surroundings, commas, name, name_or_string, spaces, string};
+use crate::parse::{Input, Surroundings, commas, name, name_or_string, read, spaces, string};
 use crate::{FontFace, FontSource, FontStyle, List, Name};
 
 /// The blocks of an `@keyframes` rule by rising offset, from 0 to 1.
 pub(crate) type Keyframes = Vec<(f32, Vec<Block>)>;
-
-/// Reads a whole piece of text that depends on no element.
-pub(crate) fn read<T>(text: &str, parse: impl FnOnce(&mut Input) -> Option<T>) -> Option<T> {
-    Input::detached(&tokenize(text, None).ok()?, &Surroundings::default()).whole(parse)
-}
 
 pub(crate) fn keyframes(rule: RawRule) -> Option<(Name, Keyframes)> {
     let offset = |input: &mut Input| match input.take()? {

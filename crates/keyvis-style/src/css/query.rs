@@ -11,10 +11,9 @@ use lightningcss::traits::{Parse, ParseWithOptions, ToCss};
 
 use super::declaration::Declaration;
 use super::selector::Selectors;
-use super::token::tokenize;
 use crate::Name;
 use crate::parse::number::pixels;
-use crate::parse::{Input, Surroundings};
+use crate::parse::read;
 
 /// A condition with all settled but the size of the canvas or container.
 pub(crate) enum Query {
@@ -162,10 +161,7 @@ fn measure(feature: &str) -> Option<fn(f32, f32) -> f32> {
 fn number(value: &MediaFeatureValue) -> Option<f32> {
     use lightningcss::values::resolution::Resolution;
     match value {
-        MediaFeatureValue::Length(length) => {
-            let tokens = tokenize(&length.to_css_string(Default::default()).ok()?, None).ok()?;
-            Input::detached(&tokens, &Surroundings::default()).whole(pixels)
-        }
+        MediaFeatureValue::Length(length) => read(&length.to_css_string(Default::default()).ok()?, pixels),
         MediaFeatureValue::Number(value) | MediaFeatureValue::Resolution(Resolution::Dppx(value)) => Some(*value),
         MediaFeatureValue::Resolution(Resolution::Dpi(dots)) => Some(dots / 96.0),
         MediaFeatureValue::Integer(value) => Some(*value as f32),

@@ -5,13 +5,13 @@ use lightningcss::traits::Parse;
 use lightningcss::values::color::{self as lightning, ColorSpace as _, HueInterpolationMethod};
 
 use super::number::{Quantity, quantity};
-use super::{Input, Surroundings, keyword, reference, spaces};
-use crate::css::token::{Css, Token, tokenize};
+use super::{Input, keyword, read, reference, spaces};
+use crate::css::token::{Css, Token};
 use crate::{ColorSpace, ColorStop, CssColor, HueMethod, Interpolation, SvgPaint};
 
 /// Reads any CSS colour that does not depend on an element.
 pub fn parse_color(css: &str) -> Option<Rgba> {
-    Input::detached(&tokenize(css, None).ok()?, &Surroundings::default()).whole(rgba)
+    read(css, rgba)
 }
 
 /// Gradients of only these mix in sRGB by default, and others in Oklab.

@@ -15,7 +15,7 @@ use std::cell::Cell;
 
 use keyvis_scene::Size;
 
-use crate::css::token::Token;
+use crate::css::token::{Token, tokenize};
 use crate::{ComputedStyle, FontUnits, Keyword, List, Name};
 
 /// What relative units are measured against, beyond the element's own font.
@@ -130,6 +130,11 @@ impl<'a> Input<'a> {
     pub fn font_size(&self) -> f32 {
         self.style.map_or(text::MEDIUM, |style| style.font_size)
     }
+}
+
+/// Reads a whole piece of text that depends on no element.
+pub(crate) fn read<T>(text: &str, parse: impl FnOnce(&mut Input) -> Option<T>) -> Option<T> {
+    Input::detached(&tokenize(text, None).ok()?, &Surroundings::default()).whole(parse)
 }
 
 pub(crate) fn keyword<K: Keyword>(input: &mut Input) -> Option<K> {

@@ -12,7 +12,7 @@ use ureq::unversioned::resolver::{DefaultResolver, ResolvedSocketAddrs, Resolver
 use ureq::unversioned::transport::{DefaultConnector, NextTimeout};
 
 use super::Access;
-use crate::limits::{MAX_FILE_BYTES, MAX_REMOTE_SECONDS, mebibytes};
+use crate::limits::{MAX_FILE_BYTES, MAX_REDIRECTS, MAX_REMOTE_SECONDS, mebibytes};
 
 pub(super) fn fetch(url: &str, access: &Access) -> Result<Blob, Diagnostic> {
     if !access.allow_remote {
@@ -46,7 +46,7 @@ fn download(url: &str, access: &Access) -> Result<Vec<u8>, ureq::Error> {
     // A proxy would resolve names itself, out of the guard's sight.
     let config = Config::builder().proxy(None).timeout_global(Some(Duration::from_secs(MAX_REMOTE_SECONDS)));
     let guard = PublicOnly { except: access.allowed_hosts.clone() };
-    let agent = ureq::Agent::with_parts(config.max_redirects(5).build(), DefaultConnector::new(), guard);
+    let agent = ureq::Agent::with_parts(config.max_redirects(MAX_REDIRECTS).build(), DefaultConnector::new(), guard);
     let mut bytes = Vec::new();
     agent.get(url).call()?.into_body().into_reader().take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
     if bytes.len() as u64 > MAX_FILE_BYTES {

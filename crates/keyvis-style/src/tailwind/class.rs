@@ -7,9 +7,9 @@ use super::theme::Theme;
 use super::utility::utility;
 use super::value::split_outside;
 use super::variant::{Rank, variant};
-use crate::css::at_rules::read;
 use crate::limits::MAX_CSS_DEPTH;
 use crate::parse::number::pixels;
+use crate::parse::read;
 
 pub(super) struct Class {
     name: String,

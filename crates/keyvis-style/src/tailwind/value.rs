@@ -4,8 +4,7 @@ use keyvis_scene::Rgba;
 
 use super::Version;
 use super::theme::{Theme, key};
-use crate::css::at_rules::read;
-use crate::parse::{self, commas};
+use crate::parse::{self, commas, read};
 use crate::parse_color;
 
 /// Splits at the separators that are outside brackets.

@@ -3,8 +3,8 @@
 use super::Version;
 use super::theme::{Theme, key};
 use super::value::{decode, split_outside};
-use crate::css::at_rules::read;
 use crate::parse::number::pixels;
+use crate::parse::read;
 
 /// In Tailwind's order. Those of states that a still never shows, such as `hover`, are left out.
 const FIXED: &[(&str, &str)] = &[

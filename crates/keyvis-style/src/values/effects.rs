@@ -66,7 +66,7 @@ pub struct Rotation {
 }
 
 impl Rotation {
-    pub const FLAT_AXIS: [f32; 3] = [0.0, 0.0, 1.0];
+    pub(crate) const FLAT_AXIS: [f32; 3] = [0.0, 0.0, 1.0];
 
     pub fn is_flat(&self) -> bool {
         self.axis == Self::FLAT_AXIS

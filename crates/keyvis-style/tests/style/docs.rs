@@ -31,7 +31,7 @@ fn the_stated_limits_are_the_real_ones() {
         MAX_REMOTE_FILES,
     ];
     let sizes = [MAX_INPUT_BYTES, MAX_CSS_BYTES, MAX_FILE_BYTES as usize].map(|bytes| format!("{} MiB", bytes >> 20));
-    let others = [MAX_CASCADE_STEPS.to_string(), format!("{MAX_REMOTE_SECONDS} s")];
+    let others = [MAX_CASCADE_STEPS.to_string(), MAX_REDIRECTS.to_string(), format!("{MAX_REMOTE_SECONDS} s")];
     for figure in counts.map(|count| count.to_string()).into_iter().chain(sizes).chain(others) {
         assert!(page.contains(&format!("| {figure} |")), "{figure}");
     }
