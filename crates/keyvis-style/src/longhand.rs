@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock};
 
 use crate::cascade::variables::Variables;
 use crate::css::token::{Css, Token, tokenize};
-use crate::parse::{Input, Surroundings};
+use crate::parse::{Input, Surroundings, read};
 use crate::properties::{ComputedStyle, LONGHANDS};
 use crate::{List, Mix};
 
@@ -17,6 +17,7 @@ pub(crate) struct Longhand {
     pub topic: &'static str,
     pub inherited: bool,
     pub initial: &'static str,
+    /// Those of its type, which other properties may share.
     pub words: fn() -> Vec<&'static str>,
     /// Takes a value from the front of the input, and drops it.
     pub skip: fn(&mut Input) -> Option<()>,
@@ -25,6 +26,13 @@ pub(crate) struct Longhand {
     pub copy: fn(&mut ComputedStyle, &ComputedStyle),
     /// Sets the field between two keyframes. An absent one stands for the value that the field has.
     pub mix: fn(&mut ComputedStyle, [Option<&ComputedStyle>; 2], f32),
+}
+
+impl Longhand {
+    /// Its values, if they are a fixed set of words.
+    pub fn keywords(&self) -> Vec<&'static str> {
+        (self.words)().into_iter().filter(|word| read(word, self.skip).is_some()).collect()
+    }
 }
 
 macro_rules! properties {

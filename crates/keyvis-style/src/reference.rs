@@ -21,7 +21,7 @@ pub fn supported_css() -> String {
                 "| `{}` | `{}` | {inherited} | {} |\n",
                 longhand.name,
                 longhand.initial,
-                listed((longhand.words)())
+                listed(longhand.keywords())
             );
         }
         page += "\n";

@@ -157,13 +157,16 @@ impl Declaration {
         let shown: String = value.split_whitespace().collect::<Vec<_>>().join(" ").chars().take(SHOWN).collect();
         let more = if shown.chars().count() == SHOWN { "…" } else { "" };
         let longhands = Property::named(&self.name).map(|(property, _)| &property.longhands[..]);
-        let words = if let Some(&[id]) = longhands { (LONGHANDS[id].words)() } else { Vec::new() };
+        let words = if let Some(&[id]) = longhands { LONGHANDS[id].keywords() } else { Vec::new() };
         let hint = match value.parse::<f32>() {
             _ if value.contains(':') && !value.contains(['(', '"', '\'']) => {
                 "a semicolon seems to be missing".to_owned()
             }
             Ok(number) if number > 0.0 && Self::new(&self.name, "1px", None).is_supported() => {
                 format!("add a unit, as in {value}px")
+            }
+            _ if value.ends_with(" inherit") => {
+                "`inherit` must be the whole value; set the other parts with properties of their own".to_owned()
             }
             _ if !words.is_empty() => format!("use one of {}", words.join(", ")),
             _ => "correct it, or choose another value; docs/css.md lists what is supported".to_owned(),

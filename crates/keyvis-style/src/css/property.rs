@@ -21,6 +21,8 @@ pub(crate) const ALIASES: &[(&str, &str)] = &[
     ("grid-row-gap", "row-gap"),
     ("grid-column-gap", "column-gap"),
     ("font-width", "font-stretch"),
+    ("page-break-inside", "break-inside"),
+    ("-webkit-column-break-inside", "break-inside"),
     ("-webkit-box-align", "align-items"),
     ("-webkit-box-pack", "justify-content"),
     ("-webkit-box-flex", "flex-grow"),
@@ -155,7 +157,7 @@ impl Flow {
 /// A name that ends in `-` stands for all that start with it.
 pub(crate) const HARMLESS: &str = "cursor pointer-events user-select user-drag touch-action touch-callout resize transition transition- \
     scroll- scrollbar- overscroll- overflow-anchor overflow-scrolling overflow-style caret-color caret- tap-highlight-color font-smoothing font-smooth \
-    text-rendering text-size-adjust text-justify print-color-adjust color-adjust forced-color-adjust page page-break- \
+    text-rendering text-size-adjust text-justify print-color-adjust color-adjust forced-color-adjust page page-break-before page-break-after \
     content-visibility contain-intrinsic- hanging-punctuation interpolate-size view-transition- speak app-region font-display \
     image-orientation enable-background color-rendering color-interpolation box-direction -moz- -ms- -o- -khtml- mso- \
     -webkit-backdrop-filter";

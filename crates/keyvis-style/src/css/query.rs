@@ -10,6 +10,7 @@ use lightningcss::rules::supports::SupportsCondition;
 use lightningcss::traits::{Parse, ParseWithOptions, ToCss};
 
 use super::declaration::Declaration;
+use super::property::{Property, is_harmless};
 use super::selector::Selectors;
 use crate::Name;
 use crate::parse::number::pixels;
@@ -179,10 +180,11 @@ pub(crate) fn supports(text: &str) -> bool {
             SupportsCondition::Or(any) => any.iter().any(holds),
             SupportsCondition::Declaration { property_id, value } => {
                 let name = property_id.to_css_string(Default::default()).unwrap_or_default();
-                !name.starts_with("-moz-")
-                    && name != "-webkit-touch-callout"
-                    && name != "-webkit-hyphens"
-                    && Declaration::new(&name, value, None).is_supported()
+                // Pages use these to single out other browsers.
+                let is_foreign =
+                    name.starts_with("-moz-") || matches!(&*name, "-webkit-touch-callout" | "-webkit-hyphens");
+                let is_known = name.starts_with("--") || Property::named(&name).is_some() || is_harmless(&name);
+                is_known && !is_foreign && Declaration::new(&name, value, None).is_supported()
             }
             SupportsCondition::Selector(selector) => Selectors::parse(selector, None).is_some(),
             SupportsCondition::Unknown(_) => false,

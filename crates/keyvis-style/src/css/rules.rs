@@ -58,6 +58,10 @@ pub(crate) enum Subject {
 
 impl Subject {
     pub fn of(selector: &Selector) -> Self {
+        // A state of the pseudo-element itself, as in `::before:hover`.
+        if selector.has_pseudo_element() && selector.iter().any(|part| matches!(part, Component::NonTSPseudoClass(_))) {
+            return Self::Unseen;
+        }
         Self::Drawn(match selector.pseudo_element() {
             None => None,
             Some(PseudoElement::Before) => Some(Pseudo::Before),

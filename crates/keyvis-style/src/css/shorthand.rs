@@ -32,7 +32,7 @@ pub(crate) const SHORTHANDS: &[(&str, &str, Split)] = &[
     ("inset-block", "top bottom", pair),
     ("overflow", "overflow-x overflow-y", pair),
     ("container", "container-name container-type", slashes),
-    ("border", "border-*-width border-*-style border-*-color", border),
+    ("border", "border-*-width border-*-style border-*-color border-image-source", border),
     ("border-width", "border-*-width", sides),
     ("border-style", "border-*-style", sides),
     ("border-color", "border-*-color", sides),
@@ -133,6 +133,7 @@ fn slashes(input: &mut Input, ids: &[LonghandId]) -> Option<Parts> {
     (parts.len() <= ids.len()).then_some(parts)
 }
 
+/// A width, a style and a colour for each side. A longhand that is left over is only reset.
 fn border(input: &mut Input, ids: &[LonghandId]) -> Option<Parts> {
     let sides = ids.len() / 3;
     let parts = any_order(input, &[ids[0], ids[sides], ids[2 * sides]])?;

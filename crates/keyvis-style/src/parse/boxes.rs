@@ -51,9 +51,16 @@ pub(crate) fn aspect_ratio(input: &mut Input) -> Option<AspectRatio> {
     Some(AspectRatio { ratio, auto: auto || input.word("auto") || ratio.is_none() })
 }
 
-pub(crate) fn align(input: &mut Input) -> Option<Align> {
-    input.choice(&[("safe", ()), ("unsafe", ()), ("first", ()), ("last", ())]);
-    keyword(input)
+pub(crate) const AUTO: &[Align] = &[Align::Auto];
+pub(crate) const LEFT_RIGHT: &[Align] = &[Align::Left, Align::Right];
+pub(crate) const SPACED: &[Align] = &[Align::SpaceBetween, Align::SpaceAround, Align::SpaceEvenly];
+
+/// Any alignment but those that the property does not take.
+pub(crate) fn align_except(refused: &'static [&'static [Align]]) -> impl Parser<Align> {
+    move |input: &mut Input| {
+        input.choice(&[("safe", ()), ("unsafe", ()), ("first", ()), ("last", ())]);
+        keyword(input).filter(|align| refused.iter().all(|group| !group.contains(align)))
+    }
 }
 
 pub(crate) fn containment(input: &mut Input) -> Option<Containment> {

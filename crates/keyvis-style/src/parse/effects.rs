@@ -12,9 +12,18 @@ use crate::css::token::Css;
 use crate::values::*;
 
 pub(crate) fn box_shadow(input: &mut Input) -> Option<Shadow> {
+    shadow(input, true)
+}
+
+pub(crate) fn text_shadow(input: &mut Input) -> Option<Shadow> {
+    shadow(input, false)
+}
+
+/// Only that of a box may be inset or have a spread.
+fn shadow(input: &mut Input, is_of_box: bool) -> Option<Shadow> {
     let (mut inset, mut color, mut lengths) = (false, None, Vec::new());
     for _ in 0..3 {
-        inset = inset || input.word("inset");
+        inset = inset || (is_of_box && input.word("inset"));
         color = color.or_else(|| input.attempt(rgba));
         if lengths.is_empty() {
             lengths = input.many(pixels);
@@ -23,15 +32,11 @@ pub(crate) fn box_shadow(input: &mut Input) -> Option<Shadow> {
     let (x, y, blur, spread) = match lengths[..] {
         [x, y] => (x, y, 0.0, 0.0),
         [x, y, blur @ (0.0..)] => (x, y, blur, 0.0),
-        [x, y, blur @ (0.0..), spread] => (x, y, blur, spread),
+        [x, y, blur @ (0.0..), spread] if is_of_box => (x, y, blur, spread),
         _ => return None,
     };
     let color = color.or(input.style.map(|style| style.color)).unwrap_or(Rgba::BLACK);
     Some(Shadow { offset: Point::new(x, y), blur, spread, color, inset })
-}
-
-pub(crate) fn text_shadow(input: &mut Input) -> Option<Shadow> {
-    box_shadow(input).filter(|shadow| !shadow.inset && shadow.spread == 0.0)
 }
 
 pub(crate) fn filter(input: &mut Input) -> Option<CssFilter> {

@@ -31,6 +31,7 @@ pub(crate) fn font_family(input: &mut Input) -> Option<FontFamily> {
         "monospace" => FontFamily::Monospace,
         "cursive" => FontFamily::Cursive,
         "fantasy" => FontFamily::Fantasy,
+        "inherit" | "initial" | "unset" | "revert" | "revert-layer" => return None,
         _ => FontFamily::Named(words.into()),
     })
 }

@@ -11,6 +11,8 @@ pub struct Length {
     pub(crate) floor: Term,
     pub(crate) ceiling: Term,
     pub(crate) relative: bool,
+    /// Where the two cross, as in `min(a, max(b, c))`. In `clamp()` the floor wins.
+    ceiling_wins: bool,
 }
 
 /// So many pixels, plus a share of the basis.
@@ -69,7 +71,13 @@ impl Length {
     pub const ZERO: Self = Self::px(0.0);
 
     pub const fn px(px: f32) -> Self {
-        Self { value: Term { px, share: 0.0 }, floor: Term::LOWEST, ceiling: Term::HIGHEST, relative: false }
+        Self {
+            value: Term { px, share: 0.0 },
+            floor: Term::LOWEST,
+            ceiling: Term::HIGHEST,
+            relative: false,
+            ceiling_wins: false,
+        }
     }
 
     /// `share(0.5)` is `50%`.
@@ -79,7 +87,9 @@ impl Length {
 
     /// In pixels, with `basis` as 100%.
     pub fn resolve(&self, basis: f32) -> f32 {
-        self.value.resolve(basis).min(self.ceiling.resolve(basis)).max(self.floor.resolve(basis))
+        let (value, floor, ceiling) =
+            (self.value.resolve(basis), self.floor.resolve(basis), self.ceiling.resolve(basis));
+        if self.ceiling_wins { value.max(floor).min(ceiling) } else { value.min(ceiling).max(floor) }
     }
 
     /// The pixels, if no percentage takes part.
@@ -96,6 +106,10 @@ impl Length {
         self.floor != Term::LOWEST || self.ceiling != Term::HIGHEST
     }
 
+    fn has_both_bounds(&self) -> bool {
+        self.floor != Term::LOWEST && self.ceiling != Term::HIGHEST
+    }
+
     /// `None` if both hold a `min()` or `max()` of percentages.
     pub(crate) fn plus(self, other: Self) -> Option<Self> {
         let (base, added) = if other.is_bounded() { (other, self) } else { (self, other) };
@@ -105,6 +119,7 @@ impl Length {
             floor: shift(base.floor),
             ceiling: shift(base.ceiling),
             relative: self.relative || other.relative,
+            ceiling_wins: base.ceiling_wins,
         })
     }
 
@@ -114,7 +129,8 @@ impl Length {
             ..0.0 => (self.ceiling.times(factor), self.floor.times(factor)),
             _ => (self.floor.times(factor), self.ceiling.times(factor)),
         };
-        Self { value: self.value.times(factor), floor, ceiling, ..self }
+        let ceiling_wins = self.has_both_bounds() && factor != 0.0 && self.ceiling_wins != (factor < 0.0);
+        Self { value: self.value.times(factor), floor, ceiling, ceiling_wins, ..self }
     }
 
     /// `max()` or `min()` of two lengths. `None` if that takes more than one floor and one ceiling.
@@ -124,10 +140,18 @@ impl Length {
             return None;
         }
         base.relative |= limit.relative;
-        let bound = if larger { &mut base.floor } else { &mut base.ceiling };
-        match base.value.extreme(limit.value, larger) {
-            Some(value) if !self.is_bounded() && !other.is_bounded() => base.value = value,
-            _ => *bound = bound.extreme(limit.value, larger)?,
+        if let Some(value) = base.value.extreme(limit.value, larger).filter(|_| !base.is_bounded()) {
+            return Some(Self { value, ..base });
+        }
+        let had_both = base.has_both_bounds();
+        let (bound, opposite) =
+            if larger { (&mut base.floor, &mut base.ceiling) } else { (&mut base.ceiling, &mut base.floor) };
+        *bound = bound.extreme(limit.value, larger)?;
+        if !had_both {
+            base.ceiling_wins = !larger && base.has_both_bounds();
+        } else if base.ceiling_wins == larger {
+            // The opposite bound is applied last, so it must keep within the limit too.
+            *opposite = opposite.extreme(limit.value, larger)?;
         }
         Some(base)
     }

@@ -26,6 +26,7 @@ fn the_strongest_declaration_wins() {
         "p { order: 1 } @media print, (max-width: 999px), (prefers-color-scheme: dark) { p { order: 2 } }",
         "@media screen and (900px < width <= 1000px) and (orientation: landscape) { p { order: 1 } }",
         "@supports (display: grid) and (not (zoom: 2)) { p { order: 1 } } @supports (display: no) { p { order: 2 } }",
+        "p { order: 1 } @supports (animation-timeline: auto) { p { order: 2 } }",
         "P { ORDER: 1 } p:hover { order: 2 }",
     ];
     for css in cases {

@@ -27,7 +27,7 @@ fn counters_nest_and_skip_what_is_not_displayed() {
 #[test]
 fn pseudo_elements_exist_only_with_content() {
     let page = page(
-        "* ::before { color: red } p::after { content: ''; color: blue } b::after { content: none }",
+        "* ::before { color: red } p::after { content: ''; color: blue } b::after { content: none } b::before:hover { content: 'no' }",
         "<p id=x><b></b></p><q>a<q>b</q></q>",
     );
     let children: Vec<_> = page.node("x").children.iter().map(|&id| page.tree[id].pseudo()).collect();

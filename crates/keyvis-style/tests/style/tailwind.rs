@@ -117,6 +117,12 @@ fn what_cannot_be_followed_is_reported() {
 }
 
 #[test]
+fn dividers_take_an_opacity() {
+    let page = run(THREE, "<div class='divide-y divide-white divide-opacity-20'><p></p><p id=x></p></div>");
+    assert_eq!(page.style("x").border_top_color.rgba, color("#fff3"));
+}
+
+#[test]
 fn classes_mean_nothing_without_the_script() {
     assert_eq!(run("", "<p id=x class=flex>").style("x").display, Display::Block);
 }

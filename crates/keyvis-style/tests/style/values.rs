@@ -29,6 +29,9 @@ fn units_and_functions_become_pixels() {
         ("min(100% - 2rem, 120px)", 120.0),
         ("calc(max(10%, 50px) * -2 + 50%)", 0.0),
         ("clamp(10%, 500px, 80%)", 160.0),
+        ("min(80px, max(10px, 50%))", 80.0),
+        ("max(90px, min(80px, max(10px, 50%)))", 90.0),
+        ("calc(-1 * clamp(150px, 100%, 50%))", -150.0),
         ("calc(sin(30deg) * 8px + pow(2, 3) * 1px)", 12.0),
         ("round(down, 47px, 10px)", 40.0),
     ];
@@ -74,6 +77,27 @@ fn shorthands_are_their_longhands() {
     for (short, long) in cases {
         assert_same(short, long);
     }
+}
+
+#[test]
+fn border_resets_its_image() {
+    assert_eq!(styled("border-image: url(a) 1; border: 2px solid").border_image_source, CssImage::None);
+}
+
+#[test]
+fn what_a_browser_refuses_is_refused() {
+    let cases = [
+        "font: 600 14px inherit",
+        "font-family: Inter, inherit",
+        "align-items: left",
+        "align-self: space-between",
+        "text-shadow: 0 0 4px 0 red",
+        "filter: drop-shadow(0 0 4px 0 red)",
+    ];
+    for css in cases {
+        assert_eq!(check_declarations(css).len(), 1, "{css}");
+    }
+    assert!(!check_declarations("align-items: top")[0].hint.contains("left"));
 }
 
 #[test]
