@@ -304,7 +304,7 @@ properties! {
         "lighting-color" lighting_color: CssColor = "white", color;
         "vector-effect" vector_effect: VectorEffect = "none", keyword;
         "mask-type" mask_type: MaskMode = "luminance", keyword;
-        /// Like the rest of a shape's geometry, set only by CSS, which then wins over the attribute.
+        /// Like the rest of a shape's geometry, set only by CSS, which then wins over the attribute, or to be animated.
         "x" x: Option<Length> = "auto", unless("auto", user_length);
         "y" y: Option<Length> = "auto", unless("auto", user_length);
         "cx" cx: Option<Length> = "auto", unless("auto", user_length);

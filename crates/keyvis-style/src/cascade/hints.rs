@@ -1,7 +1,9 @@
 //! Attributes that stand for CSS declarations.
 
+use keyvis_scene::Property as Animated;
 use unicode_bidi::get_base_direction;
 
+use crate::Animation;
 use crate::css::property::Property;
 use crate::dom::{Document, DomId, Element};
 
@@ -20,6 +22,22 @@ pub(crate) fn hints(document: &Document, id: DomId, element: &Element) -> Vec<(S
         hints.html(document, id, element);
     }
     hints.0
+}
+
+/// The attributes that a shape's animations start from or end on. They stand for declarations only then, since shapes
+/// could otherwise share no styles.
+pub(crate) fn animated_geometry(element: &Element, animations: &[Animation]) -> Vec<(String, String)> {
+    let is_shape = element.is_svg && matches!(&*element.tag, "circle" | "ellipse" | "rect");
+    let hint = |animation: &Animation| {
+        let Animated::Style(name) = &animation.property else { return None };
+        let value = match name.as_str() {
+            "x" | "y" | "cx" | "cy" | "r" | "width" | "height" => element.attribute(name).unwrap_or("0"),
+            "rx" | "ry" => element.attribute(name)?,
+            _ => return None,
+        };
+        Some((name.clone(), value.to_owned()))
+    };
+    animations.iter().filter(|_| is_shape).filter_map(hint).collect()
 }
 
 struct Hints(Vec<(String, String)>);

@@ -105,7 +105,8 @@ impl<'a> Styler<'a> {
                 ));
             }
         }
-        let attributes = [(Origin::Hints, self.hint_block(id, element)), (Origin::Inline, self.inline_block(element)?)];
+        let hinted = self.hint_block(&hints(self.document, id, element), element);
+        let attributes = [(Origin::Hints, hinted), (Origin::Inline, self.inline_block(element)?)];
         found
             .extend(attributes.into_iter().filter_map(|(origin, block)| Some((None, Matched::whole(origin, &block?)))));
         found.sort_by(|(_, a), (_, b)| (a.origin, &a.layer, a.specificity).cmp(&(b.origin, &b.layer, b.specificity)));
@@ -127,8 +128,11 @@ impl<'a> Styler<'a> {
         })
     }
 
-    fn hint_block(&mut self, id: DomId, element: &Element) -> Option<Block> {
-        let hints = Some(hints(self.document, id, element)).filter(|hints| !hints.is_empty())?;
+    /// The block lives as long as the styler.
+    pub fn hint_block(&mut self, hints: &[(String, String)], element: &Element) -> Option<Block> {
+        if hints.is_empty() {
+            return None;
+        }
         let key = hints.iter().flat_map(|(name, value)| [name, "\0", value, "\0"]).collect();
         let declaration = |(name, value): &(String, String)| {
             let mut declaration = Declaration::new(name, value, element.span.clone());

@@ -103,3 +103,12 @@ fn a_still_shows_finite_animations_ended_and_endless_ones_not_at_all() {
     assert_eq!(order("animation: k 1s both infinite"), 0);
     assert_eq!(order("animation: k 1s forwards; order: 1 !important"), 1);
 }
+
+#[test]
+fn a_shape_is_animated_from_and_to_its_attributes() {
+    let css = "rect { animation: k 1s linear } @keyframes k { from { height: 0; x: 40px } }";
+    let setup = Setup { conditions: Some(Conditions { moment: Moment::At(250.0), ..canvas() }), ..Default::default() };
+    let page = setup.run(&html(css, "<svg><rect id=x width=9 height=80 /></svg>")).unwrap();
+    let style = page.style("x");
+    assert_eq!((style.height, style.x), (Sizing::Length(Length::px(20.0)), Some(Length::px(30.0))));
+}

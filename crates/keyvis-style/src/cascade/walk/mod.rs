@@ -12,6 +12,7 @@ use super::animation::Styled;
 use super::compute::Matched;
 use super::controls::{Shown, shown};
 use super::counters::Counters;
+use super::hints::animated_geometry;
 use super::styler::{Container, Matches, Styler};
 use crate::css::declaration::{Block, Declaration};
 use crate::css::rules::Origin;
@@ -117,12 +118,7 @@ impl<'a> Walk<'a> {
         }
         let matches = self.styler.matches(id, element)?;
         let inherited = parent.map_or(ComputedStyle::initial(), |parent| &self.nodes[parent].style).clone();
-        let styled = self.styler.style(&matches.of(None), &inherited)?;
-        let styled = if element.tag == "select" && styled.style.appearance == Appearance::Auto {
-            self.native_select(&matches, &inherited)?
-        } else {
-            styled
-        };
+        let styled = self.element_style(element, matches.of(None), &inherited)?;
         let style = &styled.style;
         if styled.is_hidden && !element.is_svg && parent.is_some() {
             return Ok(());
@@ -149,11 +145,24 @@ impl<'a> Walk<'a> {
         Ok(())
     }
 
-    /// A `<select>` that keeps its native look ignores the page's line height.
-    fn native_select(&mut self, matches: &Matches, inherited: &Arc<ComputedStyle>) -> Result<Rc<Styled>, Diagnostic> {
-        static BLOCK: LazyLock<Block> = LazyLock::new(|| [Declaration::new("line-height", "normal", None)].into());
-        let mut matched = matches.of(None);
-        matched.push(Matched::whole(Origin::Inline, &BLOCK));
+    /// Styles an element a second time if its first style calls for further declarations.
+    fn element_style(
+        &mut self,
+        element: &Element,
+        mut matched: Vec<Matched>,
+        inherited: &Arc<ComputedStyle>,
+    ) -> Result<Rc<Styled>, Diagnostic> {
+        /// A `<select>` that keeps its native look ignores the page's line height.
+        static NATIVE: LazyLock<Block> = LazyLock::new(|| [Declaration::new("line-height", "normal", None)].into());
+        let styled = self.styler.style(&matched, inherited)?;
+        if element.tag == "select" && styled.style.appearance == Appearance::Auto {
+            matched.push(Matched::whole(Origin::Inline, &NATIVE));
+        } else if let Some(geometry) = self.styler.hint_block(&animated_geometry(element, &styled.animations), element)
+        {
+            matched.insert(0, Matched::whole(Origin::Hints, &geometry));
+        } else {
+            return Ok(styled);
+        }
         self.styler.style(&matched, inherited)
     }
 
