@@ -3,10 +3,11 @@
 use keyvis_scene::{Diagnostic, Diagnostics, Span};
 
 use super::variables::{Failure, Resolver};
-use crate::css::collect::{Sheets, report};
+use crate::css::collect::Sheets;
 use crate::css::declaration::{Block, Declaration, Meaning, Value};
 use crate::css::property::{Flow, Property, WideKeyword};
 use crate::css::rules::{LayerPath, Origin};
+use crate::css::sheet::report;
 use crate::css::token::{Css, Token};
 use crate::limits::check_steps;
 use crate::longhand::{INITIAL, LonghandId, LonghandSet, id_of};

@@ -107,11 +107,18 @@ fn bullet(style: &str) -> Option<&'static str> {
 
 /// A style that is not known, or cannot write the value, falls back to decimal.
 fn format(value: i32, style: &ListStyleType) -> String {
-    let name = match style {
-        ListStyleType::None => return String::new(),
-        ListStyleType::Text(text) => return text.to_string(),
-        ListStyleType::Named(name) => &**name,
-    };
+    match style {
+        ListStyleType::None => String::new(),
+        ListStyleType::Text(text) => text.to_string(),
+        ListStyleType::Named(name) => numeral(value, name).unwrap_or_else(|| value.to_string()),
+    }
+}
+
+pub(crate) fn is_known_style(name: &str) -> bool {
+    name == "decimal" || bullet(name).is_some() || numeral(1, name).is_some()
+}
+
+fn numeral(value: i32, name: &str) -> Option<String> {
     let digits = |digits: &str| {
         value
             .to_string()
@@ -130,9 +137,9 @@ fn format(value: i32, style: &ListStyleType) -> String {
         ("arabic-indic", _) => digits("٠١٢٣٤٥٦٧٨٩"),
         ("persian", _) => digits("۰۱۲۳۴۵۶۷۸۹"),
         ("devanagari", _) => digits("०१२३४५६७८९"),
-        _ => bullet(name).map_or_else(|| value.to_string(), str::to_owned),
+        _ => bullet(name)?.to_owned(),
     };
-    if name.starts_with("upper-") { text.to_uppercase() } else { text }
+    Some(if name.starts_with("upper-") { text.to_uppercase() } else { text })
 }
 
 fn roman(mut value: i32) -> String {

@@ -5,6 +5,7 @@ mod animation;
 mod compute;
 mod controls;
 mod counters;
+mod differences;
 mod hints;
 mod scripts;
 mod styler;

@@ -11,13 +11,14 @@ pub(crate) fn ignored_scripts(document: &Document) -> Vec<Diagnostic> {
     let warning = |(id, element): (_, &crate::Element)| {
         let kind = element.attribute("type").unwrap_or_default().trim().to_ascii_lowercase();
         let code = document.text_content(id);
+        let first_line = code.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with("//"));
         let name = match element.attribute("src") {
             _ if !(kind.is_empty() || kind == "module" || kind.contains("script") || kind == "text/babel") => {
                 return None;
             }
             Some(url) if tailwind::Version::of_script(url).is_some() => return None,
             Some(url) => format!("the script `{url}`"),
-            None if code.trim().is_empty() || code.trim_start().starts_with("tailwind.config") => return None,
+            None if first_line.is_none_or(|line| line.starts_with("tailwind.config")) => return None,
             None => "an inline script".to_owned(),
         };
         let hint = "write what it would add as HTML and CSS; animate with data-kv-anim or @keyframes";

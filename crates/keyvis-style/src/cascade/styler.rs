@@ -11,11 +11,11 @@ use super::animation::Styled;
 use super::compute::{Computer, Matched, rank};
 use super::hints::hints;
 use super::{Conditions, browser_sheets};
-use crate::css::collect::{Sheets, report};
+use crate::css::collect::Sheets;
 use crate::css::declaration::{Block, Declaration};
 use crate::css::rules::{Condition, Origin, Rule};
 use crate::css::selector::Matcher;
-use crate::css::sheet::{Cutter, Item};
+use crate::css::sheet::{Cutter, declarations};
 use crate::dom::{Document, DomId, Element};
 use crate::limits::{CssTally, check_steps};
 use crate::parse::Surroundings;
@@ -150,14 +150,8 @@ impl<'a> Styler<'a> {
         }
         self.tally.add(css)?;
         let start = element.css_span.clone().or_else(|| element.span.clone());
-        let mut declarations = Vec::new();
-        for item in Cutter::new(start, self.document.is_quirks() || element.is_svg).block(css) {
-            match item {
-                Item::Declaration(declaration) => declarations.push(declaration),
-                Item::Broken(problem) => report(self.diagnostics, problem)?,
-                Item::Rule(_) => {}
-            }
-        }
+        let items = Cutter::new(start, self.document.is_quirks() || element.is_svg).block(css);
+        let declarations = declarations(items, self.diagnostics)?;
         Ok(Some(self.blocks.entry(key).or_insert(declarations.into()).clone()))
     }
 

@@ -3,10 +3,10 @@
 use std::ops::RangeInclusive;
 
 use cssparser::{Parser, ParserInput, UnicodeRange};
-use keyvis_scene::Diagnostic;
+use keyvis_scene::{Diagnostic, Diagnostics};
 
 use super::declaration::{Block, Declaration};
-use super::sheet::{Item, RawRule};
+use super::sheet::{Item, RawRule, declarations, report};
 use super::token::{Token, tokenize};
 use crate::parse::text::{font_style, font_weight};
 use crate::parse::{Input, Surroundings, commas, name, name_or_string, read, spaces, string};
@@ -15,23 +15,36 @@ use crate::{FontFace, FontSource, FontStyle, List, Name};
 /// The blocks of an `@keyframes` rule by rising offset, from 0 to 1.
 pub(crate) type Keyframes = Vec<(f32, Vec<Block>)>;
 
-pub(crate) fn keyframes(rule: RawRule) -> Option<(Name, Keyframes)> {
+/// Reads the body of an `@keyframes` rule. Fails only past a limit.
+pub(crate) fn keyframes(body: Vec<Item>, diagnostics: &mut Diagnostics) -> Result<Keyframes, Diagnostic> {
     let offset = |input: &mut Input| match input.take()? {
         Token::Percent(share @ 0.0..=1.0) => Some(*share),
         token => ["from", "to"].iter().position(|word| token.is_word(word)).map(|end| end as f32),
     };
+    let not_a_keyframe = |text: &str, span| {
+        let hint = "write `from`, `to` or a percentage from 0% to 100%, then the declarations in braces";
+        Diagnostic::warning("bad_keyframe", format!("`{text}` does not start a keyframe, and was ignored"), hint)
+            .at(span)
+    };
     let mut frames = Vec::new();
-    for item in rule.body? {
-        let Item::Rule(RawRule { prelude, body: Some(body), .. }) = item else { continue };
-        let declaration = |item| if let Item::Declaration(declaration) = item { Some(declaration) } else { None };
-        let block: Block =
-            body.into_iter().filter_map(declaration).filter(|declaration| !declaration.important).collect();
-        frames.extend(read(prelude, commas(offset)).unwrap_or_default().iter().map(|&offset| (offset, block.clone())));
+    for item in body {
+        match item {
+            Item::Rule(RawRule { prelude, body, span, .. }) => match read(prelude, commas(offset)) {
+                Some(offsets) => {
+                    let all = declarations(body.unwrap_or_default(), diagnostics)?;
+                    let block: Block = all.into_iter().filter(|declaration| !declaration.important).collect();
+                    frames.extend(offsets.iter().map(|&offset| (offset, block.clone())));
+                }
+                None => diagnostics.push(not_a_keyframe(prelude, span)),
+            },
+            Item::Declaration(declaration) => diagnostics.push(not_a_keyframe(&declaration.name, declaration.span)),
+            Item::Broken(problem) => report(diagnostics, problem)?,
+        }
     }
     frames.sort_by(|a, b| a.0.total_cmp(&b.0));
     let merged =
         frames.chunk_by(|a, b| a.0 == b.0).map(|same| (same[0].0, same.iter().map(|frame| frame.1.clone()).collect()));
-    Some((read(rule.prelude, name_or_string)?, merged.collect()))
+    Ok(merged.collect())
 }
 
 pub(crate) fn font_face(rule: &RawRule) -> Result<FontFace, Diagnostic> {
@@ -97,5 +110,5 @@ pub(crate) fn registration(rule: &RawRule) -> Option<(Name, Registration)> {
         is_typed: syntax.trim() != "*",
         is_integer: syntax.trim() == "<integer>",
     };
-    Some((read(rule.prelude, name)?, registration))
+    Some((read(rule.prelude, name)?, registration)).filter(|(_, it)| it.initial.is_some() || !it.is_typed)
 }

@@ -11,9 +11,10 @@ use super::declaration::{Block, Declaration};
 use super::query::{Query, supports};
 use super::rules::{Condition, LayerPath, Origin, Rule, Rules, Subject};
 use super::selector::Selectors;
-use super::sheet::{Cutter, Item, RawRule, rest};
+use super::sheet::{Cutter, Item, RawRule, report, rest};
 use super::token::tokenize;
 use crate::limits::{CssTally, MAX_CSS_DEPTH, MAX_SHEETS, exceeded};
+use crate::parse::{name_or_string, read};
 use crate::resources::rebase;
 use crate::{FontFace, List, Name, Resources, decode};
 
@@ -65,15 +66,6 @@ pub(crate) struct Collector<'a> {
     importing: Vec<Arc<str>>,
     files: usize,
     tally: CssTally,
-}
-
-/// Passes an error on, and collects anything less.
-pub(crate) fn report(diagnostics: &mut Diagnostics, problem: Diagnostic) -> Result<(), Diagnostic> {
-    if problem.severity == Severity::Error {
-        return Err(problem);
-    }
-    diagnostics.push(problem);
-    Ok(())
 }
 
 impl<'a> Collector<'a> {
@@ -178,9 +170,11 @@ impl<'a> Collector<'a> {
             }
             "import" => return self.import(&rule, context),
             "keyframes" | "-webkit-keyframes" => {
-                if let Some((name, frames)) = at_rules::keyframes(rule) {
-                    self.sheets.keyframes.entry(name).or_default().push((context.conditions.clone(), frames));
-                }
+                let Some(name) = read(rule.prelude, name_or_string) else {
+                    return report(self.diagnostics, ignored(&rule));
+                };
+                let frames = at_rules::keyframes(rule.body.unwrap_or_default(), self.diagnostics)?;
+                self.sheets.keyframes.entry(name).or_default().push((context.conditions.clone(), frames));
                 return Ok(());
             }
             "font-face" => {
@@ -189,10 +183,13 @@ impl<'a> Collector<'a> {
                     .or_else(|problem| report(self.diagnostics, problem));
             }
             "property" => {
-                self.sheets.registrations.extend(at_rules::registration(&rule));
+                let Some((name, registration)) = at_rules::registration(&rule) else {
+                    return report(self.diagnostics, ignored(&rule));
+                };
+                self.sheets.registrations.insert(name, registration);
                 return Ok(());
             }
-            "supports" | "charset" | "page" | "namespace" | "starting-style" | "view-transition" => return Ok(()),
+            "supports" | "charset" | "page" | "namespace" | "view-transition" => return Ok(()),
             keyword if keyword.starts_with('-') => return Ok(()),
             _ => None,
         };
@@ -249,11 +246,14 @@ fn ignored(rule: &RawRule) -> Diagnostic {
         ),
         keyword => Diagnostic::warning(
             "unsupported_rule",
-            format!("`@{keyword} {prelude}` is not supported and was ignored"),
+            format!("`@{keyword} {prelude}` is not valid or supported and was ignored"),
             match keyword {
                 "apply" | "theme" | "tailwind" => {
                     "load Tailwind's script, and put this in <style type=\"text/tailwindcss\">"
                 }
+                "property" => "give it all three of syntax (in quotes), inherits and initial-value",
+                "keyframes" | "-webkit-keyframes" => "give it a name that starts with a letter and has no spaces",
+                "starting-style" => "transitions never run; write the entrance with @keyframes or data-kv-anim",
                 _ => "write plain rules instead; docs/css.md lists the at-rules that are supported",
             },
         ),

@@ -56,6 +56,9 @@ pub(crate) enum Subject {
     Unsupported,
 }
 
+/// How the names of the parts of form controls start.
+const CONTROL_PARTS: [&str; 4] = ["-webkit-slider", "-webkit-progress", "-webkit-meter", "-webkit-color-swatch"];
+
 impl Subject {
     pub fn of(selector: &Selector) -> Self {
         // A state of the pseudo-element itself, as in `::before:hover`.
@@ -74,9 +77,8 @@ impl Subject {
                 Some(Pseudo::Placeholder)
             }
             Some(PseudoElement::FirstLine) => Some(Pseudo::FirstLine),
-            Some(PseudoElement::Custom { name })
-                if name.starts_with("-webkit-slider") || name.starts_with("-webkit-progress") =>
-            {
+            Some(PseudoElement::FileSelectorButton(_) | PseudoElement::DetailsContent) => return Self::Unsupported,
+            Some(PseudoElement::Custom { name }) if CONTROL_PARTS.iter().any(|start| name.starts_with(start)) => {
                 return Self::Unsupported;
             }
             Some(_) => return Self::Unseen,

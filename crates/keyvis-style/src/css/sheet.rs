@@ -7,7 +7,7 @@ use cssparser::{
     AtRuleParser, CowRcStr, DeclarationParser, ParseError, Parser, ParserInput, ParserState, QualifiedRuleParser,
     RuleBodyItemParser, RuleBodyParser, SourceLocation, StyleSheetParser, Token,
 };
-use keyvis_scene::{Diagnostic, Span};
+use keyvis_scene::{Diagnostic, Diagnostics, Severity, Span};
 
 use super::declaration::Declaration;
 use super::token::css_too_deep;
@@ -18,6 +18,41 @@ pub(crate) enum Item<'a> {
     Rule(RawRule<'a>),
     /// Text that is neither: a warning, or an error if it is past a limit.
     Broken(Diagnostic),
+}
+
+impl Item<'_> {
+    /// For a place where only declarations may stand.
+    fn into_declaration(self) -> Result<Declaration, Diagnostic> {
+        match self {
+            Self::Declaration(declaration) => Ok(declaration),
+            Self::Broken(problem) => Err(problem),
+            Self::Rule(rule) => {
+                let hint = "leave out selectors and braces";
+                Err(Diagnostic::warning("css_syntax", "a rule cannot stand among declarations", hint).at(rule.span))
+            }
+        }
+    }
+}
+
+/// Passes an error on, and collects anything less.
+pub(crate) fn report(diagnostics: &mut Diagnostics, problem: Diagnostic) -> Result<(), Diagnostic> {
+    if problem.severity == Severity::Error {
+        return Err(problem);
+    }
+    diagnostics.push(problem);
+    Ok(())
+}
+
+/// The declarations of a `style` attribute or a keyframe. All else is reported.
+pub(crate) fn declarations(items: Vec<Item>, diagnostics: &mut Diagnostics) -> Result<Vec<Declaration>, Diagnostic> {
+    let mut found = Vec::new();
+    for item in items {
+        match item.into_declaration() {
+            Ok(declaration) => found.push(declaration),
+            Err(problem) => report(diagnostics, problem)?,
+        }
+    }
+    Ok(found)
 }
 
 pub(crate) struct RawRule<'a> {
@@ -204,14 +239,6 @@ impl<'i> RuleBodyItemParser<'i, Item<'i>, ()> for Cutter {
 
 /// What would be ignored in a list of declarations such as `color: red; opacity: .8`.
 pub fn check_declarations(css: &str) -> Vec<Diagnostic> {
-    let problem = |item| match item {
-        Item::Declaration(declaration) => declaration.problem(),
-        Item::Broken(problem) => Some(problem),
-        Item::Rule(_) => Some(Diagnostic::warning(
-            "css_syntax",
-            "a rule cannot stand among declarations",
-            "leave out selectors and braces",
-        )),
-    };
+    let problem = |item: Item| item.into_declaration().map_or_else(Some, |declaration| declaration.problem());
     Cutter::default().block(css).into_iter().filter_map(problem).collect()
 }

@@ -96,7 +96,7 @@ impl Theme {
 }
 
 /// Utilities that change nothing in a picture, by the start of their names.
-const HARMLESS: [&str; 13] = [
+const HARMLESS: &[&str] = &[
     "transition",
     "duration-",
     "ease-",
@@ -110,4 +110,9 @@ const HARMLESS: [&str; 13] = [
     "resize",
     "transform",
     "filter",
+    "backdrop-filter",
+    "subpixel-antialiased",
+    "touch-",
+    "caret-",
+    "overscroll-",
 ];

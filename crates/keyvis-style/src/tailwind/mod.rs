@@ -55,11 +55,18 @@ pub(crate) struct Tailwind {
 impl Tailwind {
     /// `None` if the page does not load Tailwind.
     pub fn of(document: &Document, diagnostics: &mut Diagnostics) -> Result<Option<Self>, Diagnostic> {
-        let Some(mut theme) = Theme::of(document, diagnostics) else { return Ok(None) };
+        let mut styles =
+            document.elements().filter(|(_, it)| it.tag == "style" && it.attribute("type") == Some("text/tailwindcss"));
+        let Some(mut theme) = Theme::of(document, diagnostics) else {
+            let message = "<style type=\"text/tailwindcss\"> was ignored, since the page does not load Tailwind";
+            let hint =
+                "add <script src=\"https://cdn.tailwindcss.com\"></script>, or write plain CSS in a plain <style>";
+            let warning = |span| Diagnostic::warning("tailwind_missing", message, hint).at(span);
+            diagnostics.extend(styles.next().map(|(_, style)| warning(style.span.clone())));
+            return Ok(None);
+        };
         let (mut sources, mut sheets, mut tally) = (Vec::new(), Vec::new(), CssTally::default());
-        for (id, style) in
-            document.elements().filter(|(_, it)| it.tag == "style" && it.attribute("type") == Some("text/tailwindcss"))
-        {
+        for (id, style) in styles {
             let css = document.text_content(id);
             tally.add(&css)?;
             sources.push((theme.take_definitions(&css), style.css_span.clone()));

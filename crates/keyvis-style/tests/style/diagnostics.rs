@@ -30,6 +30,19 @@ fn each_kind_of_problem_has_its_code() {
         ("p::-webkit-slider-thumb { top: 0 }", "unsupported_selector"),
         ("@counter-style x { symbols: a }", "unsupported_rule"),
         ("@font-face { font-family: A }", "bad_font_face"),
+        ("@keyframes k { 0 { top: 0 } }", "bad_keyframe"),
+        ("@keyframes k { top: 0 }", "bad_keyframe"),
+        ("@keyframes k { to { top 0 } }", "css_syntax"),
+        ("@keyframes 3d { to { top: 0 } }", "unsupported_rule"),
+        ("@property --a { syntax: '<angle>'; initial-value: 0deg }", "unsupported_rule"),
+        ("@property --a { syntax: '<angle>'; inherits: false }", "unsupported_rule"),
+        ("@starting-style { p { opacity: 0 } }", "unsupported_rule"),
+        ("meter::-webkit-meter-bar { top: 0 }", "unsupported_selector"),
+        ("p { hyphens: auto }", "drawn_differently"),
+        ("p { animation: k 1s paused } @keyframes k { to { top: 0 } }", "drawn_differently"),
+        ("p { animation: k 1s } @keyframes k { to { d: path('M0 0') } }", "drawn_differently"),
+        ("p { display: list-item; list-style: dash }", "drawn_differently"),
+        ("p::after { content: counter(n, katakana) }", "drawn_differently"),
         ("@import 'gone.css';", "missing_file"),
     ];
     for (css, code) in cases {
@@ -37,6 +50,13 @@ fn each_kind_of_problem_has_its_code() {
         assert_eq!(page.codes(), [code], "{css}");
         assert!(page.diagnostics[0].span.is_some() && !page.diagnostics[0].hint.is_empty(), "{css}");
     }
+}
+
+#[test]
+fn problems_in_attributes_are_reported() {
+    assert_eq!(page("", "<p style='&:first-child { top: 0 }'>a").codes(), ["css_syntax"]);
+    let chart = "<svg shape-rendering=crispEdges><text font-variant=tabular-nums>1</text></svg>";
+    assert_eq!(page("", chart).codes(), ["drawn_differently"; 2]);
 }
 
 #[test]

@@ -71,6 +71,7 @@ fn version_4_matches_the_real_one() {
 #[test]
 fn a_plain_config_extends_the_theme() {
     let config = r#"<script>
+        // The brand
         tailwind.config = { darkMode: 'class', theme: { extend: { // it's ours
             colors: { brand: { 50: '#010203', DEFAULT: "red" } }, fontFamily: { display: ['"Space Grotesk"', 'serif'] },
             fontSize: { huge: ['100px', { lineHeight: '0.9' }] }, spacing: { 4.5: `18px` },
@@ -113,6 +114,7 @@ fn what_cannot_be_followed_is_reported() {
     );
     assert_eq!(page.codes(), ["tailwind_config", "unsupported_value"]);
     assert_eq!(page.diagnostics[1].span.as_ref().unwrap().line, 2);
+    assert_eq!(run("<style type=text/tailwindcss></style>", "a").codes(), ["tailwind_missing"]);
     assert_eq!(run(FOUR, "<p class=mask-conic-45>a").codes(), ["tailwind_class"]);
 }
 

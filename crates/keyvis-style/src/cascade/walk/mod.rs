@@ -12,6 +12,7 @@ use super::animation::Styled;
 use super::compute::Matched;
 use super::controls::{Shown, shown};
 use super::counters::Counters;
+use super::differences::differences;
 use super::hints::animated_geometry;
 use super::styler::{Container, Matches, Styler};
 use crate::css::declaration::{Block, Declaration};
@@ -82,7 +83,12 @@ impl<'a> Walk<'a> {
         }
         self.styler.spend(styled.animations.iter().map(|animation| 6 * animation.keyframes.len() as u64).sum())?;
         let (style, animations) = (styled.style.clone(), styled.animations.clone());
-        Ok(self.attach(StyledNode { parent, children: Vec::new(), style, kind, dom, animations }))
+        let id = self.attach(StyledNode { parent, children: Vec::new(), style, kind, dom, animations });
+        for difference in differences(&self.nodes[id]) {
+            let mut lineage = std::iter::successors(Some(id), |&id| self.nodes[id].parent);
+            self.styler.diagnostics.push(difference.at(lineage.find_map(|id| self.nodes[id].element()?.span.clone())));
+        }
+        Ok(id)
     }
 
     fn attach(&mut self, node: StyledNode) -> NodeId {
