@@ -105,16 +105,15 @@ fn linear_points(arguments: &[&str]) -> Option<Vec<(f32, f32)>> {
     given.first_mut()?.0.get_or_insert(0.0);
     given.last_mut()?.0.get_or_insert(1.0);
     let mut previous = f32::MIN;
-    let points = (0..given.len()).map(|index| {
-        let (distance, next) = given[index..].iter().enumerate().find_map(|(i, point)| Some((i, point.0?)))?;
-        previous = if distance == 0 {
-            next.max(previous)
-        } else {
-            lerp(previous, next.max(previous), 1.0 / (distance + 1) as f32)
-        };
-        Some((previous, given[index].1))
-    });
-    points.collect()
+    let mut points = Vec::new();
+    for run in given.split_inclusive(|(input, _)| input.is_some()) {
+        let next = run.last()?.0?.max(previous);
+        for (left, (_, output)) in (1..=run.len()).rev().zip(run) {
+            previous = if left == 1 { next } else { lerp(previous, next, 1.0 / left as f32) };
+            points.push((previous, *output));
+        }
+    }
+    Some(points)
 }
 
 impl std::str::FromStr for Easing {

@@ -55,6 +55,12 @@ fn easings_give_the_values_that_css_defines() {
 }
 
 #[test]
+fn a_long_linear_easing_is_spread_evenly() {
+    let easing: Easing = format!("linear(0, {}1)", "0.5, ".repeat(200_000)).parse().unwrap();
+    assert_eq!([0.0, 0.5, 1.0].map(|progress| easing.apply(progress, false)), [0.0, 0.5, 1.0]);
+}
+
+#[test]
 fn a_missing_filter_mixes_as_one_that_does_nothing() {
     let mixed = Filter::mix_lists(&[Filter::Blur(8.0), Filter::Brightness(3.0)], &[], 0.5);
     assert_eq!(mixed, Some(vec![Filter::Blur(4.0), Filter::Brightness(2.0)]));
