@@ -6,7 +6,10 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Element, Group, Node, Paint, Point, Rgba, Scene, Tone, Track, TrackOrigin};
+use crate::{
+    Backdrop, BlendMode, Element, Filter, GradientShape, Group, Node, Outline, Paint, Point, Rgba, Scene, Shape, Tone,
+    Track, TrackOrigin,
+};
 
 /// Boxes that differ by less than this many pixels count as the same.
 const TOLERANCE: f32 = 0.05;
@@ -190,13 +193,15 @@ impl<'a> Drawn<'a> {
         // Text and images are compared by other means, since they hold indices that shift with the rest of the scene.
         let same_leaf = |(a, b): (&&Node, &&Node)| match (a, b) {
             (Node::Image(a), Node::Image(b)) => a.rect == b.rect,
-            (Node::Shape(a), Node::Shape(b)) => a.outline == b.outline,
+            (Node::Shape(a), Node::Shape(b)) => a.outline == b.outline && geometry(a) == geometry(b),
             (Node::Shadow(a), Node::Shadow(b)) => (a.caster(), a.sigma) == (b.caster(), b.sigma),
             _ => false,
         };
         let effects = |drawn: &Self| -> Vec<_> {
-            let plain = |group: &&&Group| group.filters.is_empty() && group.backdrop.is_none();
-            drawn.groups.iter().filter(|group| !plain(group)).map(|group| (&group.filters, &group.backdrop)).collect()
+            let mut effects: Vec<_> = drawn.groups.iter().filter_map(|group| Effects::of(group)).collect();
+            // Paint order may split an element into any number of groups.
+            effects.dedup();
+            effects
         };
         let [own, others] = [self, other]
             .map(|drawn| Vec::from_iter(drawn.leaves.iter().copied().filter(|leaf| !matches!(leaf, Node::Text(_)))));
@@ -204,6 +209,36 @@ impl<'a> Drawn<'a> {
             && own.iter().zip(&others).all(same_leaf)
             && self.runs == other.runs
             && effects(self) == effects(other)
+    }
+}
+
+/// A shape's stroke width, and the way that its gradient runs.
+fn geometry(shape: &Shape) -> (Option<f32>, Option<GradientShape>) {
+    let gradient = if let Some(Paint::Gradient(gradient)) = &shape.fill { Some(gradient.shape) } else { None };
+    (shape.stroke.as_ref().map(|stroke| stroke.width), gradient)
+}
+
+/// What a group does to its children's pixels.
+#[derive(Default, PartialEq)]
+struct Effects<'a> {
+    filters: &'a [Filter],
+    backdrop: Option<&'a Backdrop>,
+    blend: BlendMode,
+    clip: Option<&'a Outline>,
+    mask_layers: usize,
+}
+
+impl<'a> Effects<'a> {
+    fn of(group: &'a Group) -> Option<Self> {
+        let effects = Self {
+            filters: &group.filters,
+            backdrop: group.backdrop.as_ref(),
+            blend: group.blend,
+            // A group of no element may repeat the clip of another element.
+            clip: group.element.and(group.clip.as_ref()),
+            mask_layers: group.mask.len(),
+        };
+        (effects != Self::default()).then_some(effects)
     }
 }
 

@@ -21,6 +21,25 @@ fn a_typo_finds_the_name_that_was_meant() {
     assert_eq!(nearest("zzz", ["fadeIn"]), None);
 }
 
+#[test]
+fn a_diff_notices_strokes_clips_and_blending() {
+    let square = Rect::new(0.0, 0.0, 9.0, 9.0);
+    let scene = |width, clip, blend| {
+        let children = vec![Node::Shape(Shape::stroked(square, Stroke::new(Rgba::BLACK.into(), width)))];
+        let root = Group { element: Some(0), clip, blend, ..Group::of(children) };
+        Scene { root, elements: vec![Element { id: "a".into(), ..Element::default() }], ..Scene::default() }
+    };
+    let plain = scene(1.0, None, BlendMode::Normal);
+    let changed = [
+        scene(2.0, None, BlendMode::Normal),
+        scene(1.0, Some(square.into()), BlendMode::Normal),
+        scene(1.0, None, BlendMode::Screen),
+    ];
+    for after in changed {
+        assert_eq!(Change::summary(&plain.diff(&after), 9), "a looks different");
+    }
+}
+
 proptest! {
     #![proptest_config(crate::seeded())]
 
