@@ -30,7 +30,7 @@ fn units_and_functions_become_pixels() {
         ("calc(max(10%, 50px) * -2 + 50%)", 0.0),
         ("clamp(10%, 500px, 80%)", 160.0),
         ("min(80px, max(10px, 50%))", 80.0),
-        ("max(90px, min(80px, max(10px, 50%)))", 90.0),
+        ("max(90px, min(80px, max(50%, 10px)))", 90.0),
         ("calc(-1 * clamp(150px, 100%, 50%))", -150.0),
         ("calc(sin(30deg) * 8px + pow(2, 3) * 1px)", 12.0),
         ("round(down, 47px, 10px)", 40.0),
