@@ -61,7 +61,7 @@ pub fn export_with(
     let diagnostics = match (format, Numbering::of(path)) {
         (Format::Video(container), _) => video::write(&reel, container, path, options, &mut watcher)?,
         (Format::Numbered(image), Some(names)) => write_numbered(&reel, image, &names, options.quality, &mut watcher)?,
-        _ => crate::gif::write(&reel, path, &mut watcher).map(|()| Vec::new())?,
+        _ => crate::gif::write(&reel, path, &mut watcher)?,
     };
     Ok(Exported { frames: watcher.progress.done, diagnostics })
 }
@@ -102,18 +102,21 @@ fn write_still(
     options: &ExportOptions,
 ) -> Result<Exported, Diagnostic> {
     let scene = timeline.scene_at(options.moment);
-    let file = if let Some(count) = options.contact_sheet {
+    if let Some(count) = options.contact_sheet {
         let width = (SHEET_WIDTH * options.scale) as u32;
-        encode_image(&contact_sheet(timeline, &spread_moments(scene.duration, count), width)?, format, options.quality)?
-    } else if format == ImageFormat::Png && options.quality != Quality::High {
-        let still = Still::new(&scene, options.moment, &options.render())?;
+        let sheet = contact_sheet(timeline, &spread_moments(scene.duration, count), width)?;
+        write_file(path, &encode_image(&sheet, format, options.quality)?)?;
+        return Ok(Exported { frames: 1, diagnostics: Vec::new() });
+    }
+    let still = Still::new(&scene, options.moment, &options.render())?;
+    let file = if format == ImageFormat::Png && options.quality != Quality::High {
         let opaque = !options.transparent && scene.matte.a == u8::MAX;
         crate::png::encode_rows(still.size(), opaque, |top, rows| still.draw_rows(top, rows))
     } else {
-        encode_image(&keyvis_render::render(&scene, options.moment, &options.render())?, format, options.quality)?
+        encode_image(&still.draw(), format, options.quality)?
     };
     write_file(path, &file)?;
-    Ok(Exported { frames: 1, diagnostics: Vec::new() })
+    Ok(Exported { frames: 1, diagnostics: still.warnings().to_vec() })
 }
 
 fn write_numbered(
@@ -134,9 +137,10 @@ fn write_numbered(
         write_file(&names.path(index), &file)?;
         watcher.advance()?;
     }
-    let beyond = Some(names.path(reel.total())).filter(|path| path.exists());
-    Ok(Vec::from_iter(beyond.map(|path| {
-        let message = format!("{} is not part of this export, which has {} frames", path.display(), reel.total());
-        Diagnostic::warning("stale_frames", message, "remove the frames of the earlier, longer export")
-    })))
+    let (mut warnings, beyond) = (projector.into_warnings(), names.path(reel.total()));
+    if beyond.exists() {
+        let message = format!("{} is not part of this export, which has {} frames", beyond.display(), reel.total());
+        warnings.push(Diagnostic::warning("stale_frames", message, "remove the frames of the earlier, longer export"));
+    }
+    Ok(warnings)
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use keyvis_render::{Drawn, Frame, Player, RenderOptions, YuvFrame};
-use keyvis_scene::{Diagnostic, Moment, Size, Timeline};
+use keyvis_scene::{Diagnostic, Diagnostics, Moment, Size, Timeline};
 
 use crate::{ExportOptions, FrameRate, Transition};
 
@@ -73,11 +73,13 @@ pub(crate) struct Projector<'a, P> {
     players: Vec<(usize, Player)>,
     /// The last frame, if it showed two clips.
     mixture: Option<P>,
+    /// From the players that are gone.
+    warnings: Diagnostics,
 }
 
 impl<'a, P: Picture> Projector<'a, P> {
     pub(crate) fn new(reel: &'a Reel) -> Self {
-        Self { reel, players: Vec::new(), mixture: None }
+        Self { reel, players: Vec::new(), mixture: None, warnings: Diagnostics::default() }
     }
 
     pub(crate) fn draw(&mut self, index: u32) -> Result<Drawn<'_, P>, Diagnostic> {
@@ -100,10 +102,17 @@ impl<'a, P: Picture> Projector<'a, P> {
         }
     }
 
+    /// What the frames drawn so far have left out.
+    pub(crate) fn into_warnings(mut self) -> Vec<Diagnostic> {
+        self.warnings.extend(self.players.into_iter().flat_map(|(_, player)| player.into_warnings()));
+        self.warnings.into_vec()
+    }
+
     /// Readies a player for each clip that frame `index` shows, and says whether any is new.
     fn cue(&mut self, index: u32) -> Result<bool, Diagnostic> {
         let clips = &self.reel.clips;
-        self.players.retain(|(clip, _)| clips[*clip].frames.contains(&index));
+        let over = self.players.extract_if(.., |(clip, _)| !clips[*clip].frames.contains(&index));
+        self.warnings.extend(over.flat_map(|(_, player)| player.into_warnings()));
         let kept = self.players.len();
         for (number, clip) in clips.iter().enumerate().filter(|(_, clip)| clip.frames.contains(&index)) {
             if let Err(place) = self.players.binary_search_by_key(&number, |(clip, _)| *clip) {

@@ -3,7 +3,9 @@
 //! Internal to keyvis; its interface may change in any release. It guarantees that:
 //! - a picture depends on the scene, the moment and the options alone: not on the processor, the number of threads or
 //!   the frames drawn before. A [`Player`] gives the bytes that [`render`] gives, and an entrance ends on the still;
-//! - no numbers in a scene make it panic. What would take too much work is refused with a diagnostic.
+//! - no numbers in a scene make it panic. What would take too much work is refused with a diagnostic;
+//! - nothing is left out in silence. [`Still`] and [`Player`] draw around an image that cannot be decoded, and keep a
+//!   warning. [`render`] and [`render_nodes`], which give only pixels, fail with it.
 //!
 //! **Planning** (`plan`) walks the scene and turns it into ops in target pixels: fills, and wrappers for opacity, clips,
 //! masks and blending. Whatever reads neighbouring pixels (blurs, backdrops, SVG filters, perspective) is drawn there
@@ -23,6 +25,7 @@ mod draw;
 mod frame;
 mod glyph;
 mod grid;
+mod image_file;
 mod kernel;
 mod mask;
 mod op;
@@ -34,5 +37,6 @@ mod still;
 
 pub use frame::{Frame, Pixel, RenderOptions, YuvFrame, unpremultiply};
 pub use glyph::{GlyphArt, glyph_art};
+pub use image_file::{bad_image, open_image, upright_pixels};
 pub use player::{Drawn, Player};
 pub use still::{Still, render, render_nodes};

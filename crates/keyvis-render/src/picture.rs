@@ -1,6 +1,5 @@
-//! Work on whole pictures: decoding, shrinking, blurring and recolouring.
+//! Work on whole pictures: shrinking, blurring and recolouring.
 
-use image::{DynamicImage, ImageDecoder, ImageReader, ImageResult};
 use keyvis_scene::Size;
 use rayon::prelude::*;
 
@@ -11,44 +10,6 @@ use crate::{Frame, Pixel};
 
 /// Fewer pixels than this are not worth handing to another thread.
 pub const PIXELS_PER_TASK: usize = 1 << 17;
-const MAX_IMAGE_BYTES: u64 = 400 << 20;
-
-/// An image file of which only the header has been read.
-fn open(bytes: &[u8]) -> ImageResult<impl ImageDecoder> {
-    let mut limits = image::Limits::default();
-    limits.max_alloc = Some(MAX_IMAGE_BYTES);
-    let mut reader = ImageReader::new(std::io::Cursor::new(bytes)).with_guessed_format()?;
-    reader.limits(limits.clone());
-    let decoder = reader.into_decoder()?;
-    let (width, height) = decoder.dimensions();
-    limits.reserve_buffer(width, height, image::ColorType::Rgba8)?;
-    Ok(decoder)
-}
-
-/// The size of an image file once it is upright.
-pub fn upright_size(bytes: &[u8]) -> ImageResult<Size> {
-    use image::metadata::Orientation::{Rotate90, Rotate90FlipH, Rotate270, Rotate270FlipH};
-    let mut decoder = open(bytes)?;
-    let (width, height) = decoder.dimensions();
-    Ok(match decoder.orientation()? {
-        Rotate90 | Rotate270 | Rotate90FlipH | Rotate270FlipH => Size { width: height, height: width },
-        _ => Size { width, height },
-    })
-}
-
-pub fn decode(bytes: &[u8]) -> ImageResult<Frame> {
-    let mut decoder = open(bytes)?;
-    let orientation = decoder.orientation()?;
-    let mut image = DynamicImage::from_decoder(decoder)?;
-    image.apply_orientation(orientation);
-    let (width, height) = (image.width(), image.height());
-    Ok(match image {
-        DynamicImage::ImageRgb8(rgb) => {
-            Frame { width, height, pixels: rgb.as_chunks().0.iter().map(|&[r, g, b]| [r, g, b, 255]).collect() }
-        }
-        other => Frame::from_straight(Size { width, height }, &other.into_rgba8()),
-    })
-}
 
 impl Frame {
     pub(crate) fn row(&self, y: usize) -> &[Pixel] {

@@ -20,7 +20,8 @@ impl Writer<'_> {
             Node::Text(text) if !context.text_taken => return self.text(text, context),
             Node::Text(_) | Node::Group(_) => None,
             Node::Image(image) => {
-                let picture = images::embed(self.scene, image).map_err(|warning| self.output.warn(warning)).ok();
+                let picture =
+                    images::embed(self.scene, image, context.place).map_err(|warning| self.output.warn(warning)).ok();
                 picture.map(|picture| Object::image(picture).set("imageSmoothing", !image.pixelated))
             }
             Node::Shape(shape) => {

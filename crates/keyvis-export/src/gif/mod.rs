@@ -22,7 +22,7 @@ use crate::unwritable;
 const MAX_FPS: f64 = 50.0;
 const SAMPLED_FRAMES: u32 = 16;
 
-pub(crate) fn write(reel: &Reel, path: &Path, watcher: &mut Watcher) -> Result<(), Diagnostic> {
+pub(crate) fn write(reel: &Reel, path: &Path, watcher: &mut Watcher) -> Result<Vec<Diagnostic>, Diagnostic> {
     if reel.fps.per_second() > MAX_FPS {
         let message = format!("a GIF plays at most {MAX_FPS} frames a second");
         return Err(Diagnostic::error("conflicting_options", message, "lower --fps, or write .mp4 or .webm"));
@@ -61,7 +61,8 @@ pub(crate) fn write(reel: &Reel, path: &Path, watcher: &mut Watcher) -> Result<(
         watcher.advance()?;
     }
     encoder.into_inner().map_err(failed)?.flush().map_err(|error| unwritable(path, &error))?;
-    draft.publish()
+    draft.publish()?;
+    Ok(projector.into_warnings())
 }
 
 /// Chooses the palette from frames spread over the animation, the last of them above all.

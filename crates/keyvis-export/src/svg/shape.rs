@@ -43,7 +43,8 @@ impl Writer<'_> {
         let id = match self.images.get(&image.asset) {
             Some(id) => id.clone(),
             None => {
-                let picture = images::embed(self.scene, image).map_err(|warning| self.output.warn(warning)).ok();
+                let picture =
+                    images::embed(self.scene, image, self.place).map_err(|warning| self.output.warn(warning)).ok();
                 let id = picture.map(|picture| {
                     let natural = Rect::new(0.0, 0.0, picture.width as f32, picture.height as f32);
                     (self.definitions.define(Tag::image(&picture.url, natural)), natural)

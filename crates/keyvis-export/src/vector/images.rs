@@ -5,17 +5,17 @@ use std::io::Cursor;
 use image::codecs::jpeg::JpegEncoder;
 use image::imageops::FilterType;
 use image::metadata::Orientation;
-use image::{DynamicImage, ImageDecoder, ImageFormat, ImageReader, ImageResult};
+use image::{DynamicImage, ImageDecoder, ImageFormat, ImageResult};
+use keyvis_render::{bad_image, open_image, upright_pixels};
 use keyvis_scene::{Diagnostic, Image, Scene};
 
-use super::{Picture, data_url};
+use super::{Picture, Place, data_url};
 
 /// An upright PNG or JPEG keeps its bytes. Anything else is encoded again, since editors know few formats, ignore EXIF
 /// orientation, or would play an animation.
-pub fn embed(scene: &Scene, image: &Image) -> Result<Picture, Diagnostic> {
-    let (url, (width, height)) = portable(&scene.images[image.asset]).map_err(|error| {
-        Diagnostic::warning("unreadable_image", format!("an image is left out: {error}"), "save it again as a PNG")
-    })?;
+pub fn embed(scene: &Scene, image: &Image, place: Place) -> Result<Picture, Diagnostic> {
+    let element = place.element.map(|index| &scene.elements[index]);
+    let (url, (width, height)) = portable(&scene.images[image.asset]).map_err(|cause| bad_image(element, cause))?;
     Ok(Picture { url, area: image.rect, width, height })
 }
 
@@ -23,29 +23,18 @@ pub fn embed(scene: &Scene, image: &Image) -> Result<Picture, Diagnostic> {
 pub fn reduced(scene: &Scene, image: &Image, width: u32, height: u32) -> Option<String> {
     let file = &scene.images[image.asset];
     let format = image::guess_format(file).ok().filter(|format| *format == ImageFormat::Jpeg);
-    let pixels = upright(decoder(file).ok()?).ok()?.resize_exact(width, height, FilterType::Triangle);
+    let pixels = upright_pixels(open_image(file).ok()?).ok()?.resize_exact(width, height, FilterType::Triangle);
     encoded(&pixels, format.unwrap_or(ImageFormat::Png)).ok()
 }
 
 fn portable(file: &[u8]) -> ImageResult<(String, (u32, u32))> {
-    let (format, mut decoder) = (image::guess_format(file)?, decoder(file)?);
+    let (format, mut decoder) = (image::guess_format(file)?, open_image(file)?);
     if matches!(format, ImageFormat::Png | ImageFormat::Jpeg) && decoder.orientation()? == Orientation::NoTransforms {
         return Ok((data_url(format.to_mime_type(), file), decoder.dimensions()));
     }
-    let pixels = upright(decoder)?;
+    let pixels = upright_pixels(decoder)?;
     let format = if format == ImageFormat::Jpeg { format } else { ImageFormat::Png };
     Ok((encoded(&pixels, format)?, (pixels.width(), pixels.height())))
-}
-
-fn decoder(file: &[u8]) -> ImageResult<impl ImageDecoder> {
-    ImageReader::new(Cursor::new(file)).with_guessed_format()?.into_decoder()
-}
-
-fn upright(mut decoder: impl ImageDecoder) -> ImageResult<DynamicImage> {
-    let orientation = decoder.orientation()?;
-    let mut pixels = DynamicImage::from_decoder(decoder)?;
-    pixels.apply_orientation(orientation);
-    Ok(pixels)
 }
 
 fn encoded(pixels: &DynamicImage, format: ImageFormat) -> ImageResult<String> {

@@ -37,12 +37,13 @@ pub(crate) fn write(
     watcher: &mut Watcher,
 ) -> Result<Vec<Diagnostic>, Diagnostic> {
     let layout = Layout::new(reel, container);
-    thread::scope(|scope| {
+    let mut diagnostics = thread::scope(|scope| {
         let (queue, frames) = sync_channel(QUEUE);
         // Started first, so that the first frame is drawn while FFmpeg loads.
-        let drawing =
-            thread::Builder::new().stack_size(DRAWING_STACK).spawn_scoped(scope, move || layout.draw(reel, &queue));
-        drawing.map_err(|error| Diagnostic::error("encoding_failed", format!("cannot start a thread: {error}"), ""))?;
+        let drawing = thread::Builder::new()
+            .stack_size(DRAWING_STACK)
+            .spawn_scoped(scope, move || layout.draw(reel, &queue))
+            .map_err(|error| Diagnostic::error("encoding_failed", format!("cannot start a thread: {error}"), ""))?;
         let encoder = open(reel, container, layout, options.quality)?;
         let contents = Contents {
             container,
@@ -51,13 +52,15 @@ pub(crate) fn write(
             segment: Segment { frames: reel.frames.clone(), total: reel.total(), fps: reel.fps },
             audio: options.audio.as_deref(),
         };
-        encode(frames, encoder, Movie::create(path, contents)?, watcher)
+        encode(frames, encoder, Movie::create(path, contents)?, watcher)?;
+        Ok::<_, Diagnostic>(drawing.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
     })?;
     let padding = (layout.size != reel.size).then(|| {
         let message = format!("H.264 needs even sides, so the video is {} instead of {}", layout.size, reel.size);
         Diagnostic::info("padded_video", message, "its last row or column is repeated; .webm and .mov keep odd sizes")
     });
-    Ok(padding.into_iter().collect())
+    diagnostics.extend(padding);
+    Ok(diagnostics)
 }
 
 /// What the encoder is given.
@@ -80,7 +83,7 @@ impl Layout {
         Self { pixels, size: Size { width, height } }
     }
 
-    fn draw(self, reel: &Reel, queue: &SyncSender<Queued>) {
+    fn draw(self, reel: &Reel, queue: &SyncSender<Queued>) -> Vec<Diagnostic> {
         if self.pixels == Pixel::YUV420P {
             return draw_ahead(reel, queue, |yuv: &YuvFrame| {
                 Ok(self.frame(self.pixels, yuv.planes.iter().map(Vec::as_slice).zip(yuv.strides)))
@@ -94,7 +97,7 @@ impl Layout {
                 none => none.insert(Converter::new(&rgba, self.pixels, MATRIX, RANGE)?),
             }
             .convert(&rgba)
-        });
+        })
     }
 
     /// Copies planes, each given with its stride, into a frame of FFmpeg's.
@@ -111,18 +114,19 @@ impl Layout {
     }
 }
 
-/// Runs until the reel ends or the encoder stops listening.
+/// Runs until the reel ends or the encoder stops listening, and tells what the frames left out.
 fn draw_ahead<P: Picture>(
     reel: &Reel,
     queue: &SyncSender<Queued>,
     mut hand_over: impl FnMut(&P) -> Result<frame::Video, Error>,
-) {
+) -> Vec<Diagnostic> {
     let mut projector = Projector::new(reel);
     let mut next = |index| match projector.draw(index)? {
         Drawn { picture, changed: true } => library::load().and_then(|()| hand_over(picture).map(Some).map_err(failed)),
         Drawn { changed: false, .. } => Ok(None),
     };
     let _ = reel.frames.clone().try_for_each(|index| queue.send(next(index)).ok());
+    projector.into_warnings()
 }
 
 fn open(reel: &Reel, container: Container, layout: Layout, quality: Quality) -> Result<encoder::Video, Diagnostic> {

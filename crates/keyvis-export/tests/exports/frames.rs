@@ -6,12 +6,14 @@ use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Arc;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use image::codecs::gif::GifDecoder;
 use image::{AnimationDecoder, RgbaImage};
 use keyvis_export::{ExportOptions, Transition, export, export_with};
 use keyvis_scene::{Gradient, GradientShape, Group, Node, Paint, Point, Rgba, Scene, Shape, Size, Stop};
 
 use crate::card::{Card, Folder, mean_error, number_on, open, transparent};
+use crate::pages::design;
 
 #[test]
 fn numbered_frames_are_the_stills_of_their_moments() {
@@ -125,6 +127,24 @@ fn a_gif_keeps_a_small_flat_colour_on_a_rich_gradient() {
     let (gif, png) = (open(&folder.path("a.gif")), open(&folder.path("a.png")));
     assert_eq!(gif[(52, 52)].0, [1, 201, 83, 255]);
     assert!(mean_error(&png, &gif) < 1.0, "{}", mean_error(&png, &gif));
+}
+
+#[test]
+fn an_image_that_is_cut_short_is_left_out_with_a_warning() {
+    let folder = Folder::new();
+    let whole = fs::read(folder.export(Card::new(1), "whole.gif", &ExportOptions::default())).unwrap();
+    let cut = BASE64_STANDARD.encode(&whole[..whole.len() - 100]);
+    let page = Arc::new(design(&format!(
+        r#"<div style="height: 8px; background: red"></div><img data-kv-id="photo" src="data:image/gif;base64,{cut}">"#
+    )));
+    let options = ExportOptions { fps: "2".parse().unwrap(), ..ExportOptions::default() };
+    let names = ["a.png", "a.webp", "a.svg", "a.gif", "%d.png"];
+    for name in names.into_iter().chain(cfg!(feature = "video").then_some("a.mp4")) {
+        let warnings = export(page.clone(), &folder.path(name), &options).unwrap().diagnostics;
+        let [warning] = &warnings[..] else { panic!("{name}: {warnings:?}") };
+        assert!(&*warning.code == "bad_image" && warning.message.contains("`photo`") && warning.span.is_some());
+    }
+    assert_eq!(open(&folder.path("a.png"))[(4, 4)].0, [255, 0, 0, 255]);
 }
 
 #[test]

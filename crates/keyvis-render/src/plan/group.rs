@@ -1,6 +1,6 @@
 //! Groups: motion, clips, masks, opacity and blending.
 
-use keyvis_scene::{BlendMode, Filter, Group, Moment, Outline, Pose, Transform};
+use keyvis_scene::{BlendMode, Filter, Group, Moment, Node, Outline, Pose, Rect, Transform};
 
 use super::Planner;
 use super::filter::{effective, recolored};
@@ -15,6 +15,8 @@ impl Planner<'_> {
         if view.transform.as_affine().is_some() && matches!(pose.filters.last(), Some(Filter::Blur(5.0..))) {
             pose.filters.push(Filter::Opacity(std::mem::replace(&mut pose.opacity, 1.0)));
         }
+        let outer_element = self.element;
+        self.element = group.element.or(outer_element);
         let backdrop = self.captured(|planner| planner.backdrop(group.backdrop.as_ref()?, &view));
         let draw = |planner: &mut Self| {
             if view.transform.as_affine().is_some() {
@@ -29,6 +31,7 @@ impl Planner<'_> {
         };
         let isolated = group.isolate || group.blend != BlendMode::Normal;
         let mut ops = if isolated { self.apart(draw) } else { self.captured(draw) };
+        self.element = outer_element;
         if isolated {
             ops = contained(ops);
         }
@@ -94,7 +97,7 @@ impl Planner<'_> {
             return;
         }
         for child in &group.children {
-            if let keyvis_scene::Node::Group(child) = child
+            if let Node::Group(child) = child
                 && let Some((pose, view)) = self.posed(child, view)
             {
                 let mut ops = self.captured(|planner| {
@@ -119,7 +122,7 @@ impl Planner<'_> {
 }
 
 /// What a group draws on, in its own coordinates.
-fn extent(planner: &Planner, group: &Group, pose: &Pose) -> keyvis_scene::Rect {
+fn extent(planner: &Planner, group: &Group, pose: &Pose) -> Rect {
     let children = group.children.iter().map(|child| planner.scene.bounds(child, planner.moment));
     let content = children.reduce(|all, child| all.union(&child)).unwrap_or_default();
     group.bounds_around(content, &Pose { transform: Transform::IDENTITY, ..pose.clone() })

@@ -1,6 +1,6 @@
 //! Images and patterns: paints made of pixels.
 
-use keyvis_scene::{Blob, Diagnostic, Image, Pattern, Rect, Size, Transform};
+use keyvis_scene::{Blob, Image, Pattern, Rect, Size, Transform};
 
 use super::group::contained;
 use super::view::{View, fit, project, scales};
@@ -8,10 +8,10 @@ use super::{Planner, cost};
 use crate::cache::{Cache, Key};
 use crate::draw::rasterize;
 use crate::grid::Area;
+use crate::image_file::{bad_image, decode, upright_size};
 use crate::kernel::sample::Edge;
 use crate::mask::Coverage;
 use crate::op::{Op, Picture, Shader, Veil};
-use crate::picture::{decode, upright_size};
 
 /// Decoding is slow, so an image outlasts a short absence.
 const FRAMES_KEPT: u32 = 30;
@@ -64,10 +64,9 @@ impl Planner<'_> {
         let [across, down] = scales(&view.transform);
         let picture = match self.caches.images.reduced(file, [rect.width * across, rect.height * down]) {
             Ok(reduced) => reduced,
-            Err(reason) => {
-                let message = format!("the image at {}, {} cannot be read: {reason}", rect.x, rect.y);
-                let hint = "save it again as a PNG, JPEG, WebP or GIF of under 100 megapixels";
-                return self.fail(Diagnostic::error("bad_image", message, hint));
+            Err(cause) => {
+                self.warnings.push(bad_image(self.element.and_then(|index| self.scene.elements.get(index)), cause));
+                return None;
             }
         };
         self.spend(picture.frame.pixels.len() as u64 / 4)?;

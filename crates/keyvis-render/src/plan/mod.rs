@@ -13,7 +13,7 @@ mod svg_filter;
 mod text;
 mod view;
 
-use keyvis_scene::{Diagnostic, Moment, Node, Rect, Scene, Transform};
+use keyvis_scene::{Diagnostic, Diagnostics, ElementIndex, Moment, Node, Rect, Scene, Transform};
 
 use crate::RenderOptions;
 use crate::cache::Cache;
@@ -47,6 +47,12 @@ impl Caches {
     }
 }
 
+pub struct Plan {
+    pub ops: Vec<Op>,
+    /// What was left out.
+    pub warnings: Vec<Diagnostic>,
+}
+
 /// The whole canvas, on its matte unless the options leave that out.
 pub fn plan_scene(
     scene: &Scene,
@@ -54,24 +60,17 @@ pub fn plan_scene(
     options: &RenderOptions,
     area: Area,
     caches: &mut Caches,
-) -> Result<Vec<Op>, Diagnostic> {
+) -> Result<Plan, Diagnostic> {
     let mut planner = Planner::new(scene, moment, area, caches);
     let matte = Shader::color(scene.matte).filter(|_| !options.transparent);
     planner.ops.extend(matte.map(|matte| Op::fill(Coverage::blocks(area), matte)));
     // Each side is fitted by itself, so that rounding the size leaves no sliver of matte.
-
     planner.group(&scene.root, &View::new(fit(scene.size.rect(), area.rect()), area));
     planner.finish()
 }
 
 /// What `nodes` draw within `shown`, stretched over `area`.
-pub fn plan_nodes(
-    scene: &Scene,
-    nodes: &[Node],
-    moment: Moment,
-    shown: Rect,
-    area: Area,
-) -> Result<Vec<Op>, Diagnostic> {
+pub fn plan_nodes(scene: &Scene, nodes: &[Node], moment: Moment, shown: Rect, area: Area) -> Result<Plan, Diagnostic> {
     let mut caches = Caches::default();
     let mut planner = Planner::new(scene, moment, area, &mut caches);
     planner.nodes(nodes, &View::new(fit(shown, area.rect()) * Transform::translate(-shown.x, -shown.y), area));
@@ -90,32 +89,41 @@ struct Planner<'a> {
     backdrop_root: usize,
     /// Spent alike whether or not a cache has the result, so that a frame does not depend on those before it.
     budget: u64,
-    failure: Option<Diagnostic>,
+    /// The nearest element around the node at hand.
+    element: Option<ElementIndex>,
+    warnings: Diagnostics,
+    over_budget: bool,
 }
 
 impl<'a> Planner<'a> {
     fn new(scene: &'a Scene, moment: Moment, area: Area, caches: &'a mut Caches) -> Self {
         let budget = cost::BUDGET + cost::BUDGET_PER_PIXEL * area.pixels();
-        Self { scene, moment, canvas: area, caches, ops: Vec::new(), backdrop_root: 0, budget, failure: None }
+        Self {
+            scene,
+            moment,
+            canvas: area,
+            caches,
+            ops: Vec::new(),
+            backdrop_root: 0,
+            budget,
+            element: None,
+            warnings: Diagnostics::default(),
+            over_budget: false,
+        }
     }
 
-    fn finish(self) -> Result<Vec<Op>, Diagnostic> {
-        self.failure.map_or(Ok(self.ops), Err)
+    fn finish(self) -> Result<Plan, Diagnostic> {
+        if self.over_budget {
+            let hint = "use fewer or smaller filters, shadows and nested patterns";
+            return Err(Diagnostic::error("too_complex", "the picture takes too much work to draw", hint));
+        }
+        Ok(Plan { ops: self.ops, warnings: self.warnings.into_vec() })
     }
 
     fn spend(&mut self, amount: u64) -> Option<()> {
-        let Some(left) = self.budget.checked_sub(amount) else {
-            let hint = "use fewer or smaller filters, shadows and nested patterns";
-            return self.fail(Diagnostic::error("too_complex", "the picture takes too much work to draw", hint));
-        };
-        self.budget = left;
-        Some(())
-    }
-
-    fn fail<T>(&mut self, failure: Diagnostic) -> Option<T> {
-        self.failure.get_or_insert(failure);
-        self.budget = 0;
-        None
+        self.over_budget |= amount > self.budget;
+        self.budget = self.budget.saturating_sub(amount);
+        (!self.over_budget).then_some(())
     }
 
     fn nodes(&mut self, nodes: &[Node], view: &View) {

@@ -5,14 +5,14 @@ mod ground;
 
 use std::sync::Arc;
 
-use keyvis_scene::{Diagnostic, Moment, Size, Timeline};
+use keyvis_scene::{Diagnostic, Diagnostics, Moment, Size, Timeline};
 use rayon::prelude::*;
 
 use crate::draw::{Painter, copy_out};
 use crate::grid::{Area, Block, Place, SIDE};
 use crate::kernel::{vectorized, yuv};
 use crate::op::{Mark, Op, marks};
-use crate::plan::{Caches, plan_scene};
+use crate::plan::{Caches, Plan, plan_scene};
 use crate::{Frame, RenderOptions, YuvFrame};
 use damage::Damage;
 use ground::Ground;
@@ -40,6 +40,7 @@ struct Stage {
     size: Size,
     caches: Caches,
     ground: Ground,
+    warnings: Diagnostics,
 }
 
 /// A picture, and the marks that it shows.
@@ -51,13 +52,25 @@ struct Screen<T> {
 impl Player {
     pub fn new(timeline: Arc<dyn Timeline>, options: RenderOptions) -> Result<Self, Diagnostic> {
         let size = options.output_size(timeline.scene_at(Moment::Settled).size.rect())?;
-        let stage = Stage { timeline, options, size, caches: Caches::default(), ground: Ground::default() };
+        let stage = Stage {
+            timeline,
+            options,
+            size,
+            caches: Caches::default(),
+            ground: Ground::default(),
+            warnings: Diagnostics::default(),
+        };
         Ok(Self { stage, rgba: None, yuv: None })
     }
 
     /// Before any padding.
     pub fn size(&self) -> Size {
         self.stage.size
+    }
+
+    /// What the frames drawn so far have left out.
+    pub fn into_warnings(self) -> Vec<Diagnostic> {
+        self.stage.warnings.into_vec()
     }
 
     pub fn rgba(&mut self, moment: Moment) -> Result<Drawn<'_, Frame>, Diagnostic> {
@@ -98,9 +111,10 @@ fn repeat_odd_edges(blocks: &mut [Block], at: Place, size: Size) {
 impl Stage {
     fn update(&mut self, moment: Moment, shown: &mut Option<Vec<Mark>>) -> Result<Update, Diagnostic> {
         let area = Area::of_size(self.size);
-        let ops = plan_scene(&self.timeline.scene_at(moment), moment, &self.options, area, &mut self.caches);
+        let plan = plan_scene(&self.timeline.scene_at(moment), moment, &self.options, area, &mut self.caches);
         self.caches.end_frame();
-        let mut ops = ops?;
+        let Plan { mut ops, warnings } = plan?;
+        self.warnings.extend(warnings);
         let (marks, mut damage) = (marks(&ops, area), Damage::new(area));
         match shown {
             Some(shown) => damage.add_differences(shown, &marks),
