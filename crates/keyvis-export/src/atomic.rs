@@ -21,16 +21,22 @@ pub fn write_file(path: &Path, contents: &[u8]) -> Result<(), Diagnostic> {
 }
 
 /// Lets `write` fill a temporary file, then renames it to `path`. On failure the old file stays as it was.
-pub fn write_atomically(path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> Result<(), Diagnostic> {
-    // Renaming over a device or a pipe, such as /dev/stdout, would destroy it.
-    if fs::metadata(path).is_ok_and(|found| !found.is_file() && !found.is_dir()) {
-        let stream = File::options().write(true).open(path);
+fn write_atomically(path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> Result<(), Diagnostic> {
+    if is_stream(path) {
+        let stream = File::options().append(true).open(path);
         return stream.and_then(|mut stream| write(&mut stream)).map_err(|error| unwritable(path, &error));
     }
     let (mut file, draft) = Draft::create(path)?;
     write(&mut file).map_err(|error| unwritable(path, &error))?;
     drop(file);
     draft.publish()
+}
+
+/// Whether renaming over `path` would destroy a device, a pipe or the name of an open file. `/dev/stdout` looks like a
+/// regular file when the shell has redirected it to one.
+fn is_stream(path: &Path) -> bool {
+    let names_descriptor = ["/dev", "/dev/fd"].map(Path::new).contains(&folder_of(path)) && path.is_symlink();
+    names_descriptor || fs::metadata(path).is_ok_and(|found| !found.is_file() && !found.is_dir())
 }
 
 /// For a Ctrl-C handler: removes every temporary file, and ends the process before another is made.
@@ -125,6 +131,17 @@ mod tests {
         assert_eq!(failed.unwrap_err().hint, "free some space");
         assert_eq!(fs::read(&path).unwrap(), b"old");
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+
+    #[cfg(target_os = "linux")]
+    #[test]
+    fn a_descriptor_is_written_through_even_when_it_is_a_file() {
+        use std::os::fd::AsRawFd;
+
+        let mut file = tempfile::NamedTempFile::new().unwrap();
+        file.write_all(b"old ").unwrap();
+        write_file(Path::new(&format!("/dev/fd/{}", file.as_raw_fd())), b"new").unwrap();
+        assert_eq!(fs::read(file.path()).unwrap(), b"old new");
     }
 
     #[cfg(unix)]

@@ -21,7 +21,7 @@ mod vector;
 #[cfg_attr(not(feature = "video"), path = "no_video.rs")]
 mod video;
 
-pub use atomic::{abandon_writes_and_exit, unwritable, write_atomically, write_file};
+pub use atomic::{abandon_writes_and_exit, unwritable, write_file};
 pub use export::{Exported, Progress, export, export_with};
 pub use fabric::fabric;
 pub use format::{Container, Format, ImageFormat};
