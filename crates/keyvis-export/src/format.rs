@@ -55,7 +55,7 @@ impl Format {
         matches!(self, Self::Numbered(_) | Self::Gif | Self::Video(_))
     }
 
-    pub fn has_alpha(self) -> bool {
+    pub(crate) fn has_alpha(self) -> bool {
         !matches!(
             self,
             Self::Video(Container::Mp4) | Self::Still(ImageFormat::Jpeg) | Self::Numbered(ImageFormat::Jpeg)

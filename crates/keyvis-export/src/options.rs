@@ -10,6 +10,9 @@ use keyvis_scene::{Diagnostic, Moment};
 
 use crate::Format;
 
+/// A GIF's delays are hundredths of a second, and browsers slow down any shorter than two.
+const MAX_GIF_FPS: f64 = 50.0;
+
 #[derive(Debug, Clone)]
 pub struct ExportOptions {
     pub scale: f32,
@@ -69,6 +72,10 @@ impl ExportOptions {
             ("--time chooses the one moment of a still", "for a part of a video, use --frames A..B or --duration")
         } else if sheet && !matches!(format, Format::Still(_)) {
             ("a contact sheet is one image", "write .png, .jpg or .webp")
+        } else if sheet && self.transparent {
+            ("a contact sheet cannot be transparent", "leave out --transparent, or write frames/%04d.png")
+        } else if format == Format::Gif && self.fps.per_second() > MAX_GIF_FPS {
+            ("a GIF plays at most 50 frames a second", "lower --fps, or write .mp4 or .webm")
         } else if self.outline_text && format != Format::Svg {
             ("only an SVG has text to outline", "write .svg, or leave out --outline-text")
         } else if self.animated && format != Format::Svg && !format.plays() {

@@ -18,15 +18,9 @@ use crate::export::Watcher;
 use crate::reel::{Projector, Reel};
 use crate::unwritable;
 
-/// Delays are hundredths of a second, and browsers slow down any shorter than two.
-const MAX_FPS: f64 = 50.0;
 const SAMPLED_FRAMES: u32 = 16;
 
 pub(crate) fn write(reel: &Reel, path: &Path, watcher: &mut Watcher) -> Result<Vec<Diagnostic>, Diagnostic> {
-    if reel.fps.per_second() > MAX_FPS {
-        let message = format!("a GIF plays at most {MAX_FPS} frames a second");
-        return Err(Diagnostic::error("conflicting_options", message, "lower --fps, or write .mp4 or .webm"));
-    }
     let (file, draft) = Draft::create(path)?;
     let failed = |error| match error {
         EncodingError::Io(error) => unwritable(path, &error),

@@ -49,6 +49,7 @@ fn what_a_format_cannot_hold_is_refused() {
         ("a.gif", ExportOptions { fps: "60".parse().unwrap(), ..plain() }),
         ("a.mp4", ExportOptions { moment: Moment::At(1.0), ..plain() }),
         ("a.svg", ExportOptions { contact_sheet: Some(4), ..plain() }),
+        ("a.png", ExportOptions { contact_sheet: Some(4), ..transparent() }),
         ("a.webp", ExportOptions { animated: true, ..plain() }),
     ] {
         let refusal = export(Card::new(3).timeline(), &folder.path(name), &options).unwrap_err();
