@@ -10,6 +10,13 @@ use super::object::{Object, ink_of};
 use super::{Context, Writer};
 use crate::vector::{Place, blend_outwards, elements_below, is_opaque, keyword};
 
+/// Text taken out of the groups around it, with what they did to it.
+struct LiftedText {
+    text: Text,
+    context: Context,
+    opacity: f32,
+}
+
 impl<'a> Writer<'a> {
     /// One object, or the children alone of a group that neither means nor does anything.
     pub(super) fn group(&mut self, group: &'a Group, outer: &Context) -> Result<Vec<Object>, Diagnostic> {
@@ -146,30 +153,30 @@ impl<'a> Writer<'a> {
     ) -> Result<Vec<Object>, Diagnostic> {
         let mut rest = Group { filters: filters.to_vec(), ..Group::of(group.children.clone()) };
         let mut texts = Vec::new();
-        self.take_texts(&mut rest, context, &mut texts);
+        self.take_texts(&mut rest, context, 1.0, &mut texts);
         let mut alone = true;
         rest.visit(&mut |node| alone &= matches!(node, Node::Group(_)));
         let image = if alone { None } else { self.image_of(rest.into(), context.place, "filters")? };
         let mut objects = Vec::from_iter(image.map(|image| context.clipped(self.scene, image)));
         objects.extend(self.placeholders(elements_below(group), context.place));
-        for (mut text, inner) in texts {
+        for LiftedText { mut text, context: inner, opacity } in texts {
             filters.iter().for_each(|filter| filter_text(&mut text, filter, alone));
             let inwards = context.place.to_canvas.invert().unwrap_or_default() * inner.place.to_canvas;
-            objects.push(Object::group(self.text(&text, &inner)?).transformed(inwards));
+            objects.push(Object::group(self.text(&text, &inner)?).transformed(inwards).factor("opacity", opacity));
         }
         Ok(objects)
     }
 
-    fn take_texts(&self, group: &mut Group, context: &Context, taken: &mut Vec<(Text, Context)>) {
+    fn take_texts(&self, group: &mut Group, context: &Context, opacity: f32, taken: &mut Vec<LiftedText>) {
         group.children.retain_mut(|node| match node {
             Node::Text(text) => {
-                taken.push((text.clone(), context.clone()));
+                taken.push(LiftedText { text: text.clone(), context: context.clone(), opacity });
                 false
             }
             Node::Group(inner) => {
                 let pose = self.scene.pose(inner, Moment::Settled);
-                if pose.transform.as_affine().is_some() && pose.opacity > 0.0 {
-                    self.take_texts(inner, &self.enter(inner, &pose, context, false), taken);
+                if flattening_reason(inner, &pose).is_none() && pose.opacity > 0.0 {
+                    self.take_texts(inner, &self.enter(inner, &pose, context, false), opacity * pose.opacity, taken);
                 }
                 true
             }

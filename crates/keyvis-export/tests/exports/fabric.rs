@@ -70,6 +70,15 @@ fn text_under_a_filter_or_a_mask_stays_text() {
     }
 }
 
+#[test]
+fn text_under_a_filter_keeps_the_fade_and_the_blur_around_it() {
+    let within = |style| exported(&format!(r#"<div style="filter: invert(1)"><p style="{style}">Faint</p></div>"#));
+    let is_text = |object: &Value| object["text"] == "Faint";
+    let faded = within("opacity: 0.25");
+    assert!(objects(&faded).into_iter().any(|it| it["opacity"] == 0.25 && objects(it).into_iter().any(is_text)));
+    assert!(!objects(&within("filter: blur(8px)")).into_iter().any(is_text));
+}
+
 /// Fabric throws while drawing one.
 #[test]
 fn no_offset_shadow_lies_under_a_clip_path() {
