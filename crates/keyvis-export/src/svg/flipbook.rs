@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use keyvis_scene::{
-    Element, FillMode, Group, Keyframe, Moment, Motion, Node, Paint, PlayDirection, Property, Scene, Shape, Timeline,
-    Timing, Track, TrackOrigin, Value,
+    Element, FillMode, Group, Keyframe, Moment, Motion, Node, Paint, PlayDirection, Property, Scene, Timeline, Timing,
+    Track, TrackOrigin, Value,
 };
 
 const FRAME_MILLISECONDS: f32 = 1000.0 / 30.0;
@@ -55,17 +55,26 @@ fn adopt(book: &mut Scene, scene: &Scene) -> Node {
 }
 
 fn renumber(node: &mut Node, fonts: &[usize], images: &[usize]) {
-    match node {
-        Node::Text(text) => text.runs.iter_mut().for_each(|run| run.font = fonts[run.font]),
-        Node::Image(image) => image.asset = images[image.asset],
+    let (fill, stroke) = match node {
+        Node::Shadow(_) => return,
+        Node::Image(image) => {
+            image.asset = images[image.asset];
+            return;
+        }
         Node::Group(group) => {
             let masks = group.mask.iter_mut().flat_map(|layer| &mut layer.content);
-            group.children.iter_mut().chain(masks).for_each(|node| renumber(node, fonts, images));
+            return group.children.iter_mut().chain(masks).for_each(|node| renumber(node, fonts, images));
         }
-        Node::Shape(Shape { fill: Some(Paint::Pattern(pattern)), .. }) => {
+        Node::Text(text) => {
+            text.runs.iter_mut().for_each(|run| run.font = fonts[run.font]);
+            (&mut text.fill, &mut text.stroke)
+        }
+        Node::Shape(shape) => (&mut shape.fill, &mut shape.stroke),
+    };
+    for paint in fill.iter_mut().chain(stroke.iter_mut().map(|stroke| &mut stroke.paint)) {
+        if let Paint::Pattern(pattern) = paint {
             pattern.content.iter_mut().for_each(|node| renumber(node, fonts, images));
         }
-        Node::Shape(_) | Node::Shadow(_) => {}
     }
 }
 
