@@ -104,6 +104,6 @@ fn paper(size: Size, labels: impl Iterator<Item = (Moment, Point)>, label_size: 
         ascent: 1.02,
         descent: 0.3,
     };
-    let root = Group { children: vec![Node::Text(text)], ..Group::default() };
+    let root = Group::of(vec![Node::Text(text)]);
     Scene { size, matte: PAPER, root, fonts: vec![font], ..Scene::default() }
 }

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 
 use crate::kernel::blend::{self, ColorMatrix};
 use crate::kernel::sample::Edge;
-use crate::kernel::{blur, vectorized};
+use crate::kernel::{blur, reduce, vectorized};
 use crate::{Frame, Pixel};
 
 /// Fewer pixels than this are not worth handing to another thread.
@@ -27,11 +27,11 @@ impl Frame {
         if size == self.size() {
             return self;
         }
-        let (across, down) = (blur::footprints(self.width, size.width), blur::footprints(self.height, size.height));
+        let (across, down) = (reduce::footprints(self.width, size.width), reduce::footprints(self.height, size.height));
         let mut small = Self::new(size);
         let rows = small.par_rows_mut(self.pixels.len());
         rows.for_each_init(Vec::new, |sums, (y, target)| {
-            vectorized!(blur::reduce(&self, &down[y], &across, sums, target))
+            vectorized!(reduce::line(&self, &down[y], &across, sums, target))
         });
         small
     }

@@ -128,6 +128,15 @@ impl<'a> Block<'a> {
         self.aligns[0]
     }
 
+    pub fn left(&self) -> f32 {
+        self.lines.iter().map(Line::left).fold(f32::MAX, f32::min)
+    }
+
+    /// That of the widest line.
+    pub fn width(&self) -> f32 {
+        self.lines.iter().map(|line| line.right() - line.left()).fold(0.0, f32::max)
+    }
+
     pub fn spans(&self) -> impl Iterator<Item = &Span<'a>> {
         self.lines.iter().flat_map(|line| &line.0)
     }

@@ -4,7 +4,7 @@ use keyvis_scene::{ElementIndex, Outline, Point, Rect, Segment, Transform, Trans
 use kurbo::Shape as _;
 use serde_json::{Map, Value, json};
 
-use crate::vector::{Picture, is_ellipse, rounded};
+use crate::vector::{Picture, is_ellipse, rounded, union, whole_units};
 
 pub struct Object {
     pub kind: &'static str,
@@ -32,13 +32,13 @@ impl Object {
     }
 
     pub fn group(children: Vec<Self>) -> Self {
-        let frame = children.iter().fold(Rect::default(), |all, child| all.union(&child.frame));
+        let frame = union(children.iter().map(|child| child.frame));
         Self { ink: ink_of(&children), children, ..Self::new("Group", frame) }
     }
 
     /// A group that Fabric draws on a canvas of its own, as large as `area`, and then cuts to the alpha of `clip`.
     pub fn layer(children: Vec<Self>, area: Rect, clip: Self) -> Self {
-        let area = Rect::from_edges(area.x.floor(), area.y.floor(), area.right().ceil(), area.bottom().ceil());
+        let area = whole_units(area);
         Self { children, ..Self::new("Group", area) }
             .set("clipPath", clip.into_json(area.center()))
             .set("layoutManager", json!({"type": "layoutManager", "strategy": "clip-path"}))
@@ -159,5 +159,5 @@ impl Object {
 }
 
 pub fn ink_of(objects: &[Object]) -> Rect {
-    objects.iter().fold(Rect::default(), |all, object| all.union(&object.ink))
+    union(objects.iter().map(|object| object.ink))
 }

@@ -10,12 +10,15 @@ use super::object::Object;
 use crate::vector::fonts::{quoted, requested_style};
 use crate::vector::shaping::Shaper;
 use crate::vector::words::{broke_at_space, shown};
-use crate::vector::{Place, keyword, rounded, tone_of};
+use crate::vector::{Place, keyword, rounded, tone_of, union};
 
 /// Fabric ignores a font's metrics: a line is this many times as high as its largest size,
 const LINE_BOX: f32 = 1.13;
 /// and its baseline lies this share of that height from its top.
 const BASELINE: f32 = 1.0 - 0.222;
+
+/// The least shift, in pixels, that is worth a style to correct.
+const VISIBLE: f32 = 0.6;
 
 /// One grapheme, which is what Fabric's style ranges count.
 struct Letter<'a> {
@@ -40,19 +43,7 @@ pub fn typeset<'a>(scene: &Scene, shaper: &mut Shaper, block: &Block<'a>, place:
     let grid = Grid::new(block, &letters);
     let wrap = wrap_width(scene, block, &words);
 
-    let left = block.lines.iter().map(Line::left).fold(f32::MAX, f32::min);
-    let widest = block.lines.iter().map(|line| line.right() - line.left()).fold(0.0, f32::max);
-    let width = wrap.unwrap_or(widest);
-    let (origin, share) = match block.align() {
-        TextAlign::Left | TextAlign::Justify => ("left", 0.0),
-        TextAlign::Center => ("center", 0.5),
-        TextAlign::Right => ("right", 1.0),
-    };
-    let frame = Rect::new(left - (width - widest) * share, grid.top, width, grid.height);
-    let mut object = Object::new(if wrap.is_some() { "Textbox" } else { "IText" }, frame);
-    let stroke = main.text.stroke.as_ref().map_or(0.0, |stroke| stroke.width);
-    object.anchor = Point::new(frame.x + width * share + stroke * (share - 0.5), frame.y - stroke / 2.0);
-    object.ink = ink(scene, block.spans().map(|span| span.run)).inflate(stroke);
+    let object = placed(scene, block, &grid, wrap, main.text.stroke.as_ref().map_or(0.0, |stroke| stroke.width));
 
     let mut base = font_style(scene, main.run, main.run.size);
     let styles = if block.lines[0].has_leftwards() {
@@ -68,24 +59,47 @@ pub fn typeset<'a>(scene: &Scene, shaper: &mut Shaper, block: &Block<'a>, place:
         ranges(&letters, |line, letter| style(scene, letter, grid.baselines[line], &base, fill, place))
     };
     let spacing = if block.lines[0].has_leftwards() { 0.0 } else { main.run.letter_spacing / main.run.size * 1000.0 };
-    let align = match block.align() {
-        TextAlign::Justify if wrap.is_none() => "left".to_owned(),
-        TextAlign::Justify if block.lines.last().is_some_and(|line| line.right() < left + widest - 1.0) => {
-            "justify-left".to_owned()
-        }
-        align => keyword(align),
-    };
     let object = base.into_iter().fold(object, |object, (name, value)| object.set(&name, value));
     let object = object
         .set("text", words.join(if wrap.is_some() { " " } else { "\n" }))
-        .set("originX", origin)
+        .set("originX", origin(block.align()).0)
         .set("originY", "top")
-        .set("textAlign", align)
+        .set("textAlign", text_align(block, wrap.is_some()))
         .set("direction", if block.lines[0].reads_leftwards() { "rtl" } else { "ltr" })
         .set("lineHeight", rounded(grid.line_height, 5))
         .number("charSpacing", spacing)
         .set("styles", styles);
     (object, fill)
+}
+
+/// A text object that lies where `block` does. With `wrap` it is a box of that width. Fabric counts the width of the
+/// `stroke` as part of an object.
+fn placed(scene: &Scene, block: &Block, grid: &Grid, wrap: Option<f32>, stroke: f32) -> Object {
+    let width = wrap.unwrap_or(block.width());
+    let (_, share) = origin(block.align());
+    let frame = Rect::new(block.left() - (width - block.width()) * share, grid.top, width, grid.height);
+    let mut object = Object::new(if wrap.is_some() { "Textbox" } else { "IText" }, frame);
+    object.anchor = Point::new(frame.x + width * share + stroke * (share - 0.5), frame.y - stroke / 2.0);
+    object.ink = ink(scene, block.spans().map(|span| span.run)).inflate(stroke);
+    object
+}
+
+/// Fabric's name for the edge that a text is placed by, and how far across the text that edge lies.
+fn origin(align: TextAlign) -> (&'static str, f32) {
+    match align {
+        TextAlign::Left | TextAlign::Justify => ("left", 0.0),
+        TextAlign::Center => ("center", 0.5),
+        TextAlign::Right => ("right", 1.0),
+    }
+}
+
+fn text_align(block: &Block, wraps: bool) -> String {
+    let is_short = |line: &Line| line.right() < block.left() + block.width() - 1.0;
+    match block.align() {
+        TextAlign::Justify if !wraps => "left".to_owned(),
+        TextAlign::Justify if block.lines.last().is_some_and(is_short) => "justify-left".to_owned(),
+        align => keyword(align),
+    }
 }
 
 /// The box around the glyphs' outlines.
@@ -99,7 +113,7 @@ pub fn ink<'a>(scene: &Scene, runs: impl IntoIterator<Item = &'a GlyphRun>) -> R
             run.place(glyph).apply_rect(&own)
         })
     });
-    boxes.fold(Rect::default(), |all, one| all.union(&one))
+    union(boxes)
 }
 
 /// In reading order, without trailing spaces.
@@ -125,7 +139,6 @@ fn letters<'a>(line: &Line<'a>) -> Vec<Letter<'a>> {
 /// Fabric has no word spacing or padding, and does not kern a space. Where that would visibly move a word, the space
 /// before it gets the size that puts it back.
 fn fit_spaces(scene: &Scene, shaper: &mut Shaper, line: &mut [Letter], letter_spacing: f32) -> Option<()> {
-    const VISIBLE: f32 = 0.6;
     let is_space = |letter: &Letter| letter.text == " ";
     let same_font = |a: &Letter, b: &Letter| (a.span.run.font, a.size) == (b.span.run.font, b.size);
     let mut pen = line.first()?.x;
@@ -174,7 +187,7 @@ fn wrap_width(scene: &Scene, block: &Block, words: &[String]) -> Option<f32> {
     if words.len() < 2 || block.lines[0].has_leftwards() || !words.windows(2).all(wraps) {
         return None;
     }
-    let widest = block.lines.iter().map(|line| line.right() - line.left()).fold(0.0, f32::max);
+    let widest = block.width();
     let size = block.lines[0].largest().size;
     if block.align() == TextAlign::Justify {
         return Some(widest + 0.5);
@@ -224,7 +237,7 @@ fn style(
         style.insert("fill".into(), color.rgba.to_string().into());
         style.extend(tone_of(color).map(|tone| ("fillTone".into(), tone.into())));
     }
-    if (span.run.origin.y - baseline).abs() > 0.6 {
+    if (span.run.origin.y - baseline).abs() > VISIBLE {
         style.insert("deltaY".into(), rounded(span.run.origin.y - baseline, 3).into());
     }
     let inner = span.element.filter(|_| !style.is_empty() && span.element != place.element);

@@ -18,7 +18,9 @@ use crate::export::Watcher;
 use crate::reel::{Projector, Reel};
 use crate::unwritable;
 
-const SAMPLED_FRAMES: u32 = 16;
+const SAMPLED_FRAMES: usize = 16;
+/// How many of the other sampled frames the last one counts for.
+const LAST_FRAME_WEIGHT: u64 = 8;
 
 pub(crate) fn write(reel: &Reel, path: &Path, watcher: &mut Watcher) -> Result<Vec<Diagnostic>, Diagnostic> {
     let (file, draft) = Draft::create(path)?;
@@ -62,9 +64,9 @@ pub(crate) fn write(reel: &Reel, path: &Path, watcher: &mut Watcher) -> Result<V
 /// Chooses the palette from frames spread over the animation, the last of them above all.
 fn survey(projector: &mut Projector<Frame>, frames: Range<u32>) -> Result<Palette, Diagnostic> {
     let mut census = Census::default();
-    let mut sampled: Vec<_> = frames.clone().rev().step_by(frames.len().div_ceil(SAMPLED_FRAMES as usize)).collect();
+    let mut sampled: Vec<_> = frames.clone().rev().step_by(frames.len().div_ceil(SAMPLED_FRAMES)).collect();
     while let Some(index) = sampled.pop() {
-        census.add(&projector.draw(index)?.picture.pixels, if sampled.is_empty() { 8 } else { 1 });
+        census.add(&projector.draw(index)?.picture.pixels, if sampled.is_empty() { LAST_FRAME_WEIGHT } else { 1 });
     }
     Ok(census.into_palette())
 }

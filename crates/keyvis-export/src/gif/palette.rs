@@ -14,6 +14,11 @@ const COLOURS: usize = CLEAR as usize;
 /// How many entries may go to flat colours, which are kept exactly.
 const MAX_FLAT: usize = 48;
 const CACHE_BITS: u32 = 18;
+/// A pixel with less alpha is clear, and any other opaque.
+const LEAST_ALPHA: u8 = 128;
+/// A run of one colour is flat if it has this many pixels, and this squared distance from the colour before it.
+const FLAT_RUN: usize = 3;
+const SHARP_EDGE: i32 = 64;
 
 /// How often each colour occurs in some frames.
 #[derive(Default)]
@@ -35,10 +40,10 @@ impl Census {
         let mut before = [0; 3];
         for run in pixels.chunk_by(|a, b| a == b) {
             let [r, g, b, alpha] = unpremultiply(run[0]);
-            if alpha >= 128 {
+            if alpha >= LEAST_ALPHA {
                 let count = self.counts.entry([r, g, b]).or_default();
                 count.pixels += run.len() as u64 * weight;
-                if run.len() >= 3 && distance(before, [r, g, b]) > 64 {
+                if run.len() >= FLAT_RUN && distance(before, [r, g, b]) > SHARP_EDGE {
                     count.flat_in_frame += run.len() as u64 * weight;
                 }
             }
@@ -97,7 +102,7 @@ impl Palette {
     /// Dithers by position alone, so that what stands still keeps its pattern from frame to frame.
     pub(super) fn index(&self, pixel: Pixel, x: usize, y: usize) -> u8 {
         let [r, g, b, alpha] = unpremultiply(pixel);
-        if alpha < 128 {
+        if alpha < LEAST_ALPHA {
             return CLEAR;
         }
         let key = u32::from_le_bytes([r, g, b, 1]);

@@ -4,7 +4,7 @@ use keyvis_scene::{BLUR_REACH, Backdrop, Filter, Node, Outline, Rect, Shape, Tra
 
 use super::Writer;
 use super::markup::{Definitions, Tag, numbers};
-use crate::vector::{Place, is_opaque};
+use crate::vector::{Place, is_opaque, union};
 
 /// How many other copies one copy may hold. Unlimited, a stack of glass would double a viewer's work with each pane.
 const MAX_NESTED_COPIES: u32 = 24;
@@ -30,7 +30,7 @@ impl Piece {
 
     /// `tag` around `parts`, which it does not move.
     pub fn around(tag: Tag, parts: Vec<Self>) -> Self {
-        let bounds = parts.iter().fold(Rect::default(), |all, part| all.union(&part.bounds));
+        let bounds = union(parts.iter().map(|part| part.bounds));
         let opaque = parts.first().map_or_else(Rect::default, |part| part.opaque);
         let copies = parts.iter().map(|part| part.copies).sum();
         Self { tag, parts, bounds, inwards: Some(Transform::IDENTITY), opaque, copies }

@@ -8,7 +8,7 @@ use super::Writer;
 use super::animation::Classes;
 use super::backdrop::{Level, Piece};
 use super::markup::Tag;
-use crate::vector::{Picture, Place, blend_outwards, elements_below, keyword, markers};
+use crate::vector::{Picture, Place, blend_outwards, elements_below, keyword, markers, union};
 
 impl Writer<'_> {
     pub(super) fn group(&mut self, group: &Group) -> Result<(), Diagnostic> {
@@ -35,7 +35,7 @@ impl Writer<'_> {
             Ok(())
         })?;
 
-        let content = parts.iter().fold(Rect::default(), |all, part| all.union(&part.bounds));
+        let content = union(parts.iter().map(|part| part.bounds));
         let area = self.apply_filters(&mut parts, &pose.filters, content, classes.filter.as_deref());
         if pose.reveal.is_some() || classes.reveal.is_some() {
             let clip = pose.reveal.map(|reveal| self.clip(&reveal.into()));
@@ -96,8 +96,7 @@ impl Writer<'_> {
         if !seals || would_show || group.isolate || !blend_outwards(&group.children) {
             return None;
         }
-        let bounds = group.children.iter().map(|child| self.scene.bounds(child, self.options.moment));
-        let area = bounds.fold(Rect::default(), |all, bounds| all.union(&bounds));
+        let area = union(group.children.iter().map(|child| self.scene.bounds(child, self.options.moment)));
         self.behind(area.inflate(1.0), pose.transform)
     }
 
@@ -108,7 +107,7 @@ impl Writer<'_> {
         let length = tracks.map(|track| track.timing.delay + track.timing.duration).fold(self.scene.duration, f32::max);
         let moments = (0..=SAMPLES).map(|sample| Moment::At(length * f32::from(sample) / f32::from(SAMPLES)));
         let poses = moments.chain([Moment::Settled]).map(|moment| self.scene.pose(group, moment));
-        poses.fold(Rect::default(), |all, pose| all.union(&group.bounds_around(content, &pose)))
+        union(poses.map(|pose| group.bounds_around(content, &pose)))
     }
 
     /// SVG has no perspective. The elements inside keep their markers, on empty groups.

@@ -7,7 +7,6 @@ mod flipbook;
 mod group;
 mod markup;
 mod shape;
-
 mod text;
 
 use std::collections::HashMap;

@@ -9,6 +9,7 @@ pub mod blur;
 pub mod composite;
 pub mod gradient;
 pub mod raster;
+pub mod reduce;
 pub mod sample;
 pub mod shadow;
 #[cfg(test)]

@@ -14,7 +14,7 @@ use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
 use super::sample::{Edge, Sampler};
-use super::{LEVEL, blend, blur, composite, gradient, raster, sample, shadow, vectorized, yuv};
+use super::{LEVEL, blend, blur, composite, gradient, raster, reduce, sample, shadow, vectorized, yuv};
 use crate::frame::premultiply;
 use crate::grid::{Area, Block, Cover, Place, TILE_WIDTH};
 use crate::mask::Mask;
@@ -313,10 +313,10 @@ proptest! {
     #[test]
     fn reducing_takes_the_mean_of_each_area(picture in picture(), share in 0.0..1.0_f32) {
         let width = 1 + (share * picture.width as f32) as usize;
-        let (across, down) = (blur::footprints(picture.width, width as u32), blur::footprints(picture.height, 1));
+        let (across, down) = (reduce::footprints(picture.width, width as u32), reduce::footprints(picture.height, 1));
         let got = everywhere(|level| {
             let mut target = vec![[0; 4]; width];
-            vectorized!(level, blur::reduce(&picture, &down[0], &across, &mut Vec::new(), &mut target));
+            vectorized!(level, reduce::line(&picture, &down[0], &across, &mut Vec::new(), &mut target));
             target
         });
         // With every pixel repeated `width` times, each new one covers a whole number of them.

@@ -8,11 +8,13 @@ use super::view::{View, project, upright};
 use crate::grid::Area;
 use crate::op::{Finish, MaskOps, Op, Veil, bounds};
 
+/// A blur this wide runs on a layer with fewer pixels than it covers, which is then the cheapest thing to fade.
+const REDUCING_BLUR: f32 = 5.0;
+
 impl Planner<'_> {
     pub(super) fn group(&mut self, group: &Group, outer: &View) -> Option<()> {
         let (mut pose, view) = self.posed(group, outer)?;
-        // A blurred layer has fewer pixels to fade than it covers.
-        if view.transform.as_affine().is_some() && matches!(pose.filters.last(), Some(Filter::Blur(5.0..))) {
+        if view.transform.as_affine().is_some() && matches!(pose.filters.last(), Some(Filter::Blur(REDUCING_BLUR..))) {
             pose.filters.push(Filter::Opacity(std::mem::replace(&mut pose.opacity, 1.0)));
         }
         let outer_element = self.element;
@@ -75,9 +77,7 @@ impl Planner<'_> {
             planner.ops.extend(recolored([backdrop, within].concat(), &filters));
             planner.filtered(&filters, &view, |planner, view| planner.nodes(&group.children, view));
         });
-        for clip in group.clip.iter().chain(&pose.reveal.map(Outline::from)) {
-            ops = self.clipped(ops, clip, &view);
-        }
+        ops = self.framed(ops, group, pose, &view);
         if group.mask.is_empty() || ops.is_empty() {
             return self.add(ops);
         }
@@ -100,16 +100,20 @@ impl Planner<'_> {
             if let Node::Group(child) = child
                 && let Some((pose, view)) = self.posed(child, view)
             {
-                let mut ops = self.captured(|planner| {
+                let ops = self.captured(|planner| {
                     child.backdrop.as_ref().and_then(|backdrop| planner.backdrop(backdrop, &view));
                     planner.backdrops_within(child, &view);
                 });
-                for clip in child.clip.iter().chain(&pose.reveal.map(Outline::from)) {
-                    ops = self.clipped(ops, clip, &view);
-                }
+                let ops = self.framed(ops, child, &pose, &view);
                 self.ops.extend(faded(ops, pose.opacity));
             }
         }
+    }
+
+    /// Cuts `ops` to the group's clip, and to what its reveal has uncovered.
+    fn framed(&mut self, ops: Vec<Op>, group: &Group, pose: &Pose, view: &View) -> Vec<Op> {
+        let reveal = pose.reveal.map(Outline::from);
+        group.clip.iter().chain(&reveal).fold(ops, |ops, clip| self.clipped(ops, clip, view))
     }
 
     pub(super) fn clipped(&mut self, ops: Vec<Op>, clip: &Outline, view: &View) -> Vec<Op> {

@@ -6,12 +6,11 @@ use rayon::prelude::*;
 
 use super::Planner;
 use super::layer::Layer;
-use super::view::{View, project, scales};
+use super::view::{View, largest_scale, project, scales};
 use crate::Frame;
 use crate::cache::Key;
 use crate::draw::rasterize;
 use crate::grid::Area;
-
 use crate::op::Op;
 
 /// Further octaves are too faint to change a byte.
@@ -28,7 +27,7 @@ fn reads_no_neighbours(filter: &SvgFilter) -> bool {
 }
 
 pub fn reach(filter: &SvgFilter) -> f32 {
-    if reads_no_neighbours(filter) { 0.0 } else { NEIGHBOURHOOD * super::view::largest_scale(&filter.transform) }
+    if reads_no_neighbours(filter) { 0.0 } else { NEIGHBOURHOOD * largest_scale(&filter.transform) }
 }
 
 /// About how many passes over its pixels a primitive takes.
