@@ -78,6 +78,10 @@ impl Assets {
     pub fn add_raster(&mut self, name: &str, file: Blob) -> Result<(AssetIndex, Size), Diagnostic> {
         let size = upright_size(&file).map_err(|cause| unreadable(name, cause))?;
         limits::check_size(name, size)?;
+        if has_foreign_profile(&file) {
+            let message = format!("{name} has a colour profile, which is ignored");
+            self.diagnostics.push(Diagnostic::info("drawn_differently", message, "convert it to sRGB"));
+        }
         let asset = self.images.iter().position(|known| *known == file).unwrap_or_else(|| {
             self.images.push(file);
             self.images.len() - 1
@@ -86,9 +90,19 @@ impl Assets {
     }
 }
 
+/// A profile names itself, in ASCII or in UTF-16.
+fn has_foreign_profile(file: &[u8]) -> bool {
+    let profile = decoder(file).and_then(|mut decoder| decoder.icc_profile()).ok().flatten();
+    profile.is_some_and(|bytes| !String::from_utf8_lossy(&bytes).replace('\0', "").contains("sRGB"))
+}
+
+fn decoder(file: &[u8]) -> image::ImageResult<impl ImageDecoder> {
+    ImageReader::new(Cursor::new(file)).with_guessed_format()?.into_decoder()
+}
+
 fn upright_size(file: &[u8]) -> image::ImageResult<Size> {
     use Orientation::{Rotate90, Rotate90FlipH, Rotate270, Rotate270FlipH};
-    let mut decoder = ImageReader::new(Cursor::new(file)).with_guessed_format()?.into_decoder()?;
+    let mut decoder = decoder(file)?;
     let (width, height) = decoder.dimensions();
     Ok(match decoder.orientation() {
         Ok(Rotate90 | Rotate270 | Rotate90FlipH | Rotate270FlipH) => Size { width: height, height: width },

@@ -43,7 +43,7 @@ impl Page {
     ) -> Result<Self, Diagnostic> {
         /// Each pass settles one more level of containers within containers.
         const MOST_PASSES: usize = 4;
-        let (mut containers, mut first_lines) = (HashMap::new(), HashMap::new());
+        let (mut containers, mut first_lines, mut missing_images) = (HashMap::new(), HashMap::new(), Vec::new());
         let mut passes = 1;
         loop {
             let fonts = RefCell::new(&mut assets.fonts);
@@ -52,6 +52,7 @@ impl Page {
                 moment,
                 containers: &containers,
                 first_lines: &first_lines,
+                missing_images: &missing_images,
                 only: view.only,
                 font_units: &font_units,
                 viewport: view.viewport,
@@ -60,10 +61,11 @@ impl Page {
             let page = Self::lay_out(tree, view, assets);
             let sizes = if page.tree.depends_on_containers { page.containers() } else { HashMap::new() };
             let lines = page.tree.measure_first_lines(|text| page.layout[text].text.iter().map(|it| &it.run));
-            if (sizes == containers && lines == first_lines) || passes == MOST_PASSES {
+            let missing = page.missing_images(assets);
+            if (sizes == containers && lines == first_lines && missing == missing_images) || passes == MOST_PASSES {
                 return Ok(page);
             }
-            (containers, first_lines, passes) = (sizes, lines, passes + 1);
+            (containers, first_lines, missing_images, passes) = (sizes, lines, missing, passes + 1);
         }
     }
 
@@ -87,6 +89,17 @@ impl Page {
             Some((styled.dom?, (content.width, content.height)))
         };
         nodes.filter_map(size).collect()
+    }
+
+    /// Those that have a description to show in place of their picture.
+    fn missing_images(&self, assets: &mut Assets) -> Vec<DomId> {
+        let is_described =
+            |node: &&StyledNode| node.tag() == "img" && node.attribute("alt").is_some_and(|alt| !alt.is_empty());
+        let is_missing = |node: &&StyledNode| picture_url(node).and_then(|url| assets.picture(url, None)).is_none();
+        let mut missing: Vec<_> =
+            self.tree.nodes.iter().filter(is_described).filter(is_missing).filter_map(|node| node.dom).collect();
+        missing.sort_unstable();
+        missing
     }
 
     pub fn node_of(&self, dom: DomId) -> Option<NodeId> {
@@ -186,6 +199,7 @@ fn natural_size(tree: &StyledTree, node: NodeId, assets: &mut Assets) -> Option<
     let picture = picture_url(styled).and_then(|url| assets.picture(url, tree.span(node)));
     match styled.tag() {
         "svg" if !is_inside_svg(tree, node) => Some(crate::svg::natural_size(|name| styled.attribute(name))),
+        "img" if !styled.children.is_empty() => None,
         "img" => Some(picture.map_or_else(|| broken_image_size(styled), |picture| picture.natural_size())),
         tag @ ("video" | "canvas" | "iframe" | "embed" | "object" | "audio") => {
             let message = format!("<{tag}> is left empty: its content is not drawn");

@@ -11,7 +11,7 @@ use keyvis_scene::{Diagnostic, Timeline};
 use crate::format::Numbering;
 use crate::reel::{Projector, Reel};
 use crate::{
-    ExportOptions, Format, ImageFormat, Quality, SvgOptions, contact_sheet, encode_image, spread_moments, svg,
+    ExportOptions, Format, ImageFormat, Quality, SvgOptions, Vectors, contact_sheet, encode_image, spread_moments, svg,
     unwritable, video, write_file,
 };
 
@@ -87,10 +87,15 @@ impl Watcher<'_> {
     }
 }
 
-fn write_svg(timeline: &dyn Timeline, path: &Path, options: &ExportOptions) -> Result<Exported, Diagnostic> {
+/// The SVG that [`export`] would write, for a caller that must see its warnings first.
+pub fn svg_of(timeline: &dyn Timeline, options: &ExportOptions) -> Result<Vectors, Diagnostic> {
     let ExportOptions { moment, outline_text, animated, transparent, scale, .. } = *options;
     let scene = if animated { crate::flipbook(timeline) } else { timeline.scene_at(moment) };
-    let vectors = svg(&scene, &SvgOptions { moment, outline_text, animated, transparent, scale })?;
+    svg(&scene, &SvgOptions { moment, outline_text, animated, transparent, scale })
+}
+
+fn write_svg(timeline: &dyn Timeline, path: &Path, options: &ExportOptions) -> Result<Exported, Diagnostic> {
+    let vectors = svg_of(timeline, options)?;
     write_file(path, vectors.text.as_bytes())?;
     Ok(Exported { frames: 1, diagnostics: vectors.diagnostics })
 }

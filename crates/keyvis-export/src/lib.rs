@@ -22,7 +22,7 @@ mod vector;
 mod video;
 
 pub use atomic::{abandon_writes_and_exit, unwritable, write_file};
-pub use export::{Exported, Progress, export, export_with};
+pub use export::{Exported, Progress, export, export_with, svg_of};
 pub use fabric::fabric;
 pub use format::{Container, Format, ImageFormat};
 pub use options::{ExportOptions, FrameRate, Quality, Transition};

@@ -1,5 +1,6 @@
 //! What a build without the `video` feature answers in place of `video/`.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use image::RgbaImage;
@@ -31,7 +32,7 @@ pub fn join(_: &[PathBuf], _: &Path, _: Option<&Path>) -> Result<Exported, Diagn
     absent()
 }
 
-pub fn decode_video(_: &Path, _: impl FnMut(u32, RgbaImage)) -> Result<u32, Diagnostic> {
+pub fn decode_video(_: &Path, _: impl Fn(u32) -> bool) -> Result<BTreeMap<u32, RgbaImage>, Diagnostic> {
     absent()
 }
 

@@ -132,6 +132,13 @@ pub enum Outline {
 }
 
 impl Outline {
+    /// All of `outer`, and a little more, but `hole`.
+    pub fn around(hole: &RoundedRect, outer: Rect) -> Self {
+        let mut path = Path::polygon(outer.union(&hole.rect).inflate(1.0).corners());
+        path.0.extend(Path::from(hole).0);
+        Self::Path { path, even_odd: true }
+    }
+
     pub fn bounds(&self) -> Rect {
         match self {
             Self::Rect(shape) => shape.rect,

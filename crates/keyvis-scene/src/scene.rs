@@ -42,12 +42,7 @@ impl Scene {
 
     /// How `group` is placed and faded at `moment`.
     pub fn pose(&self, group: &Group, moment: Moment) -> Pose {
-        let rest =
-            Pose { transform: group.transform, opacity: group.opacity, filters: group.filters.clone(), reveal: None };
-        match self.motion(group) {
-            Some(motion) => motion.apply(rest, moment),
-            None => rest,
-        }
+        group.pose(self.motion(group), moment)
     }
 
     /// Whether some track changes paint, layout or text, so that the scene itself differs over time.

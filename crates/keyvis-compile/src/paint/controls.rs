@@ -1,4 +1,4 @@
-//! Form controls as Chromium's light theme draws them.
+//! Form controls and broken images as Chromium's light theme draws them.
 
 use keyvis_layout::BoxFragment;
 use keyvis_scene::{Node, Path, Point, Rect, Rgba, RoundedRect, Segment, Shape, Stroke};
@@ -109,6 +109,26 @@ impl Painter<'_> {
         };
         shapes.into_iter().map(Node::Shape).collect()
     }
+}
+
+/// A small icon of a landscape, in a thin frame if there is room for one.
+pub(super) fn broken_image(room: Rect) -> Vec<Node> {
+    const SIDE: f32 = 16.0;
+    const FRAME: Rgba = Rgba::new(192, 192, 192, 255);
+    const SKY: Rgba = Rgba::new(200, 215, 240, 255);
+    const HILL: Rgba = Rgba::new(88, 174, 57, 255);
+    let (mut shapes, mut corner) = (Vec::new(), room.origin());
+    if room.width.min(room.height) < SIDE {
+        return Vec::new();
+    }
+    if room.width.min(room.height) > SIDE + 2.0 {
+        shapes.push(Shape::stroked(room.inflate(-0.5), Stroke::new(FRAME.into(), 1.0)));
+        corner = corner + Point::new(2.0, 2.0);
+    }
+    let icon = Rect::new(corner.x + 1.0, corner.y, SIDE - 2.0, SIDE);
+    let hill = polyline(icon.inflate(-1.0), [(0.0, 1.0), (0.4, 0.55), (1.0, 1.0)]);
+    shapes.extend([framed(icon.into(), SKY, TRACK_EDGE), Shape::filled(hill, HILL)]);
+    shapes.into_iter().map(Node::Shape).collect()
 }
 
 /// How far `value` is on the way from `min` to `max`.

@@ -9,6 +9,9 @@ pub(super) struct Matrix([[f32; 4]; 4]);
 
 type Vector = [f32; 3];
 
+/// Comparing every pair of planes is too slow for more than this.
+const MOST_COMPARED: usize = 256;
+
 /// The rows and columns that a flat transform has.
 const FLAT: [usize; 3] = [0, 1, 3];
 
@@ -131,21 +134,31 @@ impl Plane {
         Rect::around(self.0.map(|[x, y, _]| Point::new(x, y)))
     }
 
-    /// Whether all of `other` is on the viewer's side of this plane, if it is all on one side.
-    fn is_behind(&self, other: &Self) -> Option<bool> {
+    /// Whether `other` has corners on the viewer's side of this plane, and on the far side.
+    fn sides_of(&self, other: &Self) -> (bool, bool) {
         const TOUCHING: f32 = 0.05;
         let from_first = |corner: Vector| std::array::from_fn(|axis| corner[axis] - self.0[0][axis]);
         let normal = cross(from_first(self.0[1]), from_first(self.0[3]));
         let towards_viewer = normal[2].signum() / dot(normal, normal).sqrt();
         let heights = other.0.map(|corner| dot(normal, from_first(corner)) * towards_viewer);
-        let (above, below) = (heights.iter().any(|h| *h > TOUCHING), heights.iter().any(|h| *h < -TOUCHING));
+        (heights.iter().any(|height| *height > TOUCHING), heights.iter().any(|height| *height < -TOUCHING))
+    }
+
+    /// Whether all of `other` is on the viewer's side of this plane, if it is all on one side.
+    fn is_behind(&self, other: &Self) -> Option<bool> {
+        let (above, below) = self.sides_of(other);
         (above != below).then_some(above)
+    }
+
+    /// Whether two of `planes` pass through each other, so that no order is right.
+    pub fn any_cross(planes: &[Self]) -> bool {
+        let cross =
+            |a: &Self, b: &Self| a.area().overlaps(&b.area()) && [a.sides_of(b), b.sides_of(a)] == [(true, true); 2];
+        planes.len() <= MOST_COMPARED && planes.iter().any(|a| planes.iter().any(|b| cross(a, b)))
     }
 
     /// The indices of `planes` from back to front. Those that lie in one plane keep their order.
     pub fn sort(planes: &[Self]) -> Vec<usize> {
-        /// Comparing every pair is too slow for more than this.
-        const MOST_COMPARED: usize = 256;
         let mut order = Vec::new();
         if planes.len() > MOST_COMPARED {
             order.extend(0..planes.len());

@@ -1,7 +1,7 @@
 //! Paint order: CSS 2, appendix E.
 
 use keyvis_layout::Level;
-use keyvis_scene::{BlendMode, Group, Moment, Node, Pose, Rect, Transform};
+use keyvis_scene::{BlendMode, Diagnostic, Group, Moment, Node, Rect, Transform};
 use keyvis_style::{NodeId, Position};
 use rustc_hash::FxHashSet;
 
@@ -67,9 +67,7 @@ impl Painter<'_> {
         let is_backdrop_root = page.is_backdrop_root(root);
         group.isolate = context.blends || (context.reads_backdrop && is_backdrop_root);
         let reads_backdrop = group.backdrop.is_some() || (context.reads_backdrop && !group.isolate);
-        let rest = Pose { transform: group.transform, opacity: 1.0, filters: group.filters.clone(), reveal: None };
-        let pose =
-            self.cast.motion(root).map_or_else(|| rest.clone(), |motion| motion.apply(rest.clone(), Moment::Settled));
+        let pose = group.pose(self.cast.motion(root), Moment::Settled);
         let area = if self.roams(root) { Rect::UNBOUNDED } else { group.bounds_around(area, &pose) };
         Stacked { group, area, reads_backdrop }
     }
@@ -95,6 +93,10 @@ impl Painter<'_> {
             all = all.union(&stacked.area);
             quads.push(self.placed[node].matrix.plane(self.page.frame(node)));
             nodes.push(Some(stacked.group.into()));
+        }
+        if Plane::any_cross(&quads) {
+            let message = "planes that pass through each other are drawn whole, one over the other";
+            self.report(context.root, Diagnostic::info("drawn_differently", message, "cut them where they meet"));
         }
         (Plane::sort(&quads).into_iter().filter_map(|index| nodes[index].take()).collect(), all)
     }
@@ -204,12 +206,7 @@ impl Painter<'_> {
         if nodes.is_empty() {
             return;
         }
-        let unmoved = |group: &Group| Pose {
-            transform: group.transform,
-            opacity: 1.0,
-            filters: group.filters.clone(),
-            reveal: None,
-        };
+        let unmoved = |group: &Group| group.pose(None, Moment::Settled);
         let area = nodes.iter().fold(Rect::default(), |all, node| all.union(&node.bounds_with(&unmoved)));
         let mut chain = self.chain_above(context.root, node);
         chain.extend(self.wrapper(node).filter(|_| node != context.root));

@@ -8,6 +8,7 @@ use keyvis_style::{BoxArea, CssGradient, CssImage, ImageRendering, NodeId, Objec
 
 use super::background::clip_to;
 use super::boxes::Boxes;
+use super::controls::broken_image;
 use super::gradient::gradient_paint;
 use super::{Painter, snap};
 use crate::assets::Picture;
@@ -91,8 +92,14 @@ impl Painter<'_> {
         if style.visibility != Visibility::Visible {
             return Vec::new();
         }
-        let Some(url) = picture_url(styled) else { return self.control(node, fragment) };
-        let Some(content) = self.content(node, &CssImage::Url(url.into())) else { return Vec::new() };
+        let Some(content) = picture_url(styled).and_then(|url| self.content(node, &CssImage::Url(url.into()))) else {
+            let is_broken = styled.tag() == "img" && styled.children.is_empty();
+            return if is_broken {
+                clip_to(clip(), room, broken_image(snap(room)))
+            } else {
+                self.control(node, fragment)
+            };
+        };
         let natural = content.natural_size();
         let (contained, unscaled) =
             (fitted_size(natural.ratio, room, false), concrete_size(natural, [None, None], room));

@@ -77,3 +77,18 @@ fn a_missing_image_and_undrawn_content_are_reported() {
     assert!(scene.diagnostics.iter().any(|found| found.message.contains("gone.png")));
     assert_eq!(diagnostic(&scene, "unsupported_element").span.as_ref().unwrap().line, 3);
 }
+
+#[test]
+fn a_colour_profile_other_than_srgb_is_reported() {
+    use image::ImageEncoder;
+    let diagnostics = |profile: &str| {
+        let mut file = Vec::new();
+        let mut encoder = image::codecs::png::PngEncoder::new(&mut file);
+        encoder.set_icc_profile(profile.into()).unwrap();
+        encoder.write_image(&[9], 1, 1, image::ExtendedColorType::L8).unwrap();
+        let escaped: String = file.iter().map(|byte| format!("%{byte:02x}")).collect();
+        scene(&format!("<img src='data:image/png,{escaped}'>")).diagnostics.clone()
+    };
+    assert_eq!(diagnostics("Display P3")[0].code.as_ref(), "drawn_differently");
+    assert_eq!(diagnostics("sRGB IEC61966-2.1"), []);
+}

@@ -119,3 +119,15 @@ proptest! {
         prop_assert!(saved.is_ok(), "{page}\n{:?}", saved.err());
     }
 }
+
+#[test]
+fn planes_that_pass_through_each_other_are_reported() {
+    let page = |second: &str| {
+        let card = "position: absolute; width: 80px; height: 80px; background: red";
+        scene(&format!(
+            r#"<div style="transform-style: preserve-3d"><i style="{card}; rotate: y 40deg"></i><i style="{card}; {second}"></i></div>"#
+        ))
+    };
+    assert!(diagnostic(&page("rotate: y -40deg"), "drawn_differently").span.is_some());
+    assert_eq!(page("translate: 0 0 60px").diagnostics, []);
+}

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::clip::Clip;
 use super::object::Object;
 use super::{Context, Writer};
-use crate::vector::{around, images, is_opaque, rounded};
+use crate::vector::{images, is_opaque, rounded};
 
 impl Writer<'_> {
     /// The objects for one of `siblings`, which is not a group.
@@ -81,9 +81,9 @@ impl Writer<'_> {
         } else if is_ring {
             (Outline::Path { path: Path([Path::from(&frame).0, Path::from(&caster).0].concat()), even_odd: true }, None)
         } else if shadow.inset {
-            (around(Path::from(&caster), frame.rect.inflate(1.0)), Some(frame.into()))
+            (Outline::around(&caster, frame.rect.inflate(1.0)), Some(frame.into()))
         } else {
-            (caster.into(), Some(around(Path::from(&frame), caster.rect.inflate(1.0))))
+            (caster.into(), Some(Outline::around(&frame, caster.rect.inflate(1.0))))
         };
         let object = self.shape(&Shape::filled(outline, Paint::Solid(shadow.color)), context)?;
         Ok(clip.into_iter().fold(object, |object, clip| Clip::new(clip).apply(object)))

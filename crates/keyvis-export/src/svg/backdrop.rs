@@ -121,8 +121,13 @@ impl Writer<'_> {
             [_, 0.0, 0.0, ..] => Transform::IDENTITY,
             _ => place.to_canvas.invert()? * Transform::scale(place.zoom(), place.zoom()),
         };
-        let area = upright.invert()?.apply_rect(&backdrop.area.rect);
-        let behind = self.behind(area, transform * upright)?;
+        let mut area = upright.invert()?.apply_rect(&backdrop.area.rect);
+        let mut behind = self.behind(area, transform * upright)?;
+        if behind.opaque.is_empty() {
+            // A translucent ground cannot be restored at the edges, so the blur reads past them.
+            area = backdrop.filters.iter().fold(area, |area, filter| filter.grow(area));
+            behind = Piece { opaque: Rect::default(), ..self.behind(area, transform * upright)? };
+        }
         let mut tag = backdrop.filters.iter().fold(behind.tag, |content, filter| match *filter {
             Filter::Blur(sigma) if !behind.opaque.is_empty() => self.blur_to_edges(sigma, area).child(content),
             _ => self.filtered(std::slice::from_ref(filter), area, content),

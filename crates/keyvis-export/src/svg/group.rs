@@ -24,7 +24,9 @@ impl Writer<'_> {
     fn flat_group(&mut self, group: &Group, pose: &Pose) -> Result<Piece, Diagnostic> {
         let classes = self.classes(group);
         let mut first = Vec::from_iter(self.ground_for_blending(group, pose, &classes));
-        first.extend(group.backdrop.as_ref().and_then(|backdrop| self.backdrop(backdrop, pose.transform)));
+        let mut backdrop = group.backdrop.as_ref().and_then(|backdrop| self.backdrop(backdrop, pose.transform));
+        // Glass within glass sees what the outer pane holds, and not what shows through it.
+        first.extend(backdrop.take_if(|_| !group.isolate));
         let level = Level { pieces: first, transform: pose.transform, isolated: group.isolate };
         let settled = self.place.settled * self.scene.pose(group, Moment::Settled).transform;
         let place = Place { settled, ..self.place.enter(group, pose.transform) };
@@ -34,6 +36,7 @@ impl Writer<'_> {
             writer.add_empty(undrawn);
             Ok(())
         })?;
+        parts.splice(..0, backdrop);
 
         let content = union(parts.iter().map(|part| part.bounds));
         let area = self.apply_filters(&mut parts, &pose.filters, content, classes.filter.as_deref());

@@ -2,13 +2,13 @@
 
 use keyvis_scene::{
     BLUR_REACH, BoxShadow, Color, Diagnostic, Extend, Filter, Gradient, GradientShape, Image, LineCap, LineJoin,
-    Outline, Paint, Path, Rect, Shape, Stroke, Transform,
+    Outline, Paint, Rect, Shape, Stroke, Transform,
 };
 
 use super::Writer;
 use super::markup::{Tag, numbers};
 use crate::vector::gradient::{straight_stops, wedges};
-use crate::vector::{around, images, is_opaque, keyword, rounded, tone_of};
+use crate::vector::{images, is_opaque, keyword, rounded, tone_of};
 
 /// resvg samples an image without filtering it first, so beyond this factor fine detail turns into moiré.
 const MOST_SHRINKING: f32 = 1.5;
@@ -29,9 +29,9 @@ impl Writer<'_> {
         let reach = shadow.sigma * BLUR_REACH + 1.0;
         let (frame, caster) = (shadow.frame, shadow.caster());
         let (shape, clip) = if shadow.inset {
-            (around(Path::from(&caster), frame.rect.inflate(reach)), frame.into())
+            (Outline::around(&caster, frame.rect.inflate(reach)), frame.into())
         } else {
-            (caster.into(), around(Path::from(&frame), caster.rect.inflate(reach)))
+            (caster.into(), Outline::around(&frame, caster.rect.inflate(reach)))
         };
         let blur = (shadow.sigma > 0.0).then(|| self.filter_chain(&[Filter::Blur(shadow.sigma)], shape.bounds()));
         let tag = filled_outline(&shape).marker("effect", "shadow");

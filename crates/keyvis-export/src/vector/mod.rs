@@ -10,8 +10,8 @@ pub mod words;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use keyvis_scene::{
-    Binding, BlendMode, Color, Diagnostic, ElementIndex, Group, Moment, Node, Outline, Paint, Path, Rect, RoundedRect,
-    Scene, Transform,
+    Binding, BlendMode, Color, Diagnostic, ElementIndex, Group, Moment, Node, Paint, Rect, RoundedRect, Scene,
+    Transform,
 };
 
 pub use self::elements::{Undrawn, elements_below, markers};
@@ -132,11 +132,4 @@ pub fn whole_units(area: Rect) -> Rect {
 /// The box around all of `boxes`.
 pub fn union(boxes: impl IntoIterator<Item = Rect>) -> Rect {
     boxes.into_iter().fold(Rect::default(), |all, one| all.union(&one))
-}
-
-/// All of `area` but `hole`.
-pub fn around(hole: Path, area: Rect) -> Outline {
-    let mut path = Path::polygon(area.union(&hole.bounds()).corners());
-    path.0.extend(hole.0);
-    Outline::Path { path, even_odd: true }
 }

@@ -1,5 +1,6 @@
 //! Reading a video back, as a player would.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use ffmpeg_next::format::Pixel;
@@ -10,19 +11,17 @@ use keyvis_scene::Diagnostic;
 use super::colour::Converter;
 use super::library::{self, received};
 
-/// Gives `each` the number and the pixels of every frame, converted as the stream's colour tags say. Returns how many
-/// there were.
-pub fn decode_video(path: &Path, mut each: impl FnMut(u32, RgbaImage)) -> Result<u32, Diagnostic> {
+/// The frames whose numbers are `wanted`, converted as the stream's colour tags say.
+pub fn decode_video(path: &Path, wanted: impl Fn(u32) -> bool) -> Result<BTreeMap<u32, RgbaImage>, Diagnostic> {
     let (mut input, index) = library::open(path, media::Type::Video)?;
-    let mut count = 0;
-    let decoded = decode(&mut input, index, &mut |picture| {
-        each(count, picture);
-        count += 1;
-    });
-    decoded.map(|()| count).map_err(|error| library::unreadable(path, error))
+    decode(&mut input, index, &wanted).map_err(|error| library::unreadable(path, error))
 }
 
-fn decode(input: &mut format::context::Input, index: usize, each: &mut dyn FnMut(RgbaImage)) -> Result<(), Error> {
+fn decode(
+    input: &mut format::context::Input,
+    index: usize,
+    wanted: &dyn Fn(u32) -> bool,
+) -> Result<BTreeMap<u32, RgbaImage>, Error> {
     let parameters = input.stream(index).ok_or(Error::StreamNotFound)?.parameters();
     // FFmpeg's own VP9 decoder ignores alpha.
     let libvpx = decoder::find_by_name("libvpx-vp9").filter(|_| parameters.id() == codec::Id::VP9);
@@ -30,6 +29,7 @@ fn decode(input: &mut format::context::Input, index: usize, each: &mut dyn FnMut
     let mut decoder = codec::Context::from_parameters(parameters)?.decoder().open_as(codec)?;
 
     let (mut decoded, mut converter) = (frame::Video::empty(), None);
+    let (mut frames, mut number) = (BTreeMap::new(), 0);
     let packets = input.packets().filter(|(stream, _)| stream.index() == index).map(|(_, packet)| Some(packet));
     for packet in packets.chain([None]) {
         match packet {
@@ -43,10 +43,13 @@ fn decode(input: &mut format::context::Input, index: usize, each: &mut dyn FnMut
                     none.insert(Converter::new(&decoded, Pixel::RGBA, decoded.color_space(), decoded.color_range())?)
                 }
             };
-            each(to_image(&converter.convert(&decoded)?).ok_or(Error::InvalidData)?);
+            if wanted(number) {
+                frames.insert(number, to_image(&converter.convert(&decoded)?).ok_or(Error::InvalidData)?);
+            }
+            number += 1;
         }
     }
-    Ok(())
+    Ok(frames)
 }
 
 fn to_image(rgba: &frame::Video) -> Option<RgbaImage> {

@@ -14,9 +14,7 @@ use crate::frames::{sequence, write_sequence};
 const NAMES: [&str; 3] = ["a.mp4", "a.webm", "a.mov"];
 
 fn decode(path: &Path) -> Vec<RgbaImage> {
-    let mut frames = Vec::new();
-    decode_video(path, |_, frame| frames.push(frame)).unwrap();
-    frames
+    decode_video(path, |_| true).unwrap().into_values().collect()
 }
 
 /// When each frame is shown and when the file ends, in milliseconds.

@@ -57,7 +57,9 @@ pub fn tint(color: Rgba) -> ColorMatrix {
 /// SVG filter upright, and no more of them than a blur leaves detail for.
 fn raster_for(filters: &[&Filter], view: &View) -> Option<Transform> {
     let uniform = |like: &Transform| Transform::scale(largest_scale(like), largest_scale(like));
-    let mut base = if keeps_circles(&view.settled) { view.settled } else { uniform(&view.settled) };
+    // As in Chromium, what is turned is filtered upright and then resampled.
+    let is_turned = view.settled.as_affine().is_some_and(|[_, down, across, ..]| (down, across) != (0.0, 0.0));
+    let mut base = if keeps_circles(&view.settled) && !is_turned { view.settled } else { uniform(&view.settled) };
     let svg = filters.iter().find_map(|filter| if let Filter::Svg(svg) = filter { Some(svg) } else { None });
     if let Some(svg) = svg.filter(|svg| upright(&(base * svg.transform)).is_none()) {
         base = uniform(&(base * svg.transform)) * svg.transform.invert()?;
@@ -70,6 +72,7 @@ fn raster_for(filters: &[&Filter], view: &View) -> Option<Transform> {
             _ => zoom,
         },
         _ if base == view.transform => 1.0,
+        _ if is_turned => zoom,
         _ => zoom * OVERSAMPLING,
     };
     Some(Transform::scale(density, density) * base)

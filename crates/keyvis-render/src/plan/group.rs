@@ -71,6 +71,10 @@ impl Planner<'_> {
             let filters = effective(&pose.filters);
             if filters.is_empty() {
                 planner.ops.extend(backdrop);
+                // Glass within glass sees what the outer pane holds, and not what shows through it.
+                if group.isolate {
+                    planner.backdrop_root = planner.ops.len();
+                }
                 return planner.nodes(&group.children, &view);
             }
             let within = planner.captured(|planner| planner.backdrops_within(group, &view));

@@ -44,13 +44,6 @@ fn rasterized(path: &Path, even_odd: bool, transform: &Transform, area: Area) ->
     edges.fill(even_odd)
 }
 
-/// All of `outer` but `hole`.
-fn around(hole: &RoundedRect, outer: Rect) -> Outline {
-    let mut path = Path::polygon(outer.union(&hole.rect).inflate(1.0).corners());
-    path.0.extend(Path::from(hole).0);
-    Outline::Path { path, even_odd: true }
-}
-
 impl Planner<'_> {
     /// The coverage of what `key` names, which lies within `extent`. `prepare` is called only if it is new, and gives
     /// the function that will work out the mask.
@@ -128,8 +121,8 @@ impl Planner<'_> {
             return self.add([Op::fill(coverage, Shader::color(shadow.color.rgba)?)]);
         }
         let (outline, clip) = match inset {
-            true => (around(&caster, extent.inflate(reach)), frame.into()),
-            false => (caster.into(), around(&frame, extent)),
+            true => (Outline::around(&caster, extent.inflate(reach)), frame.into()),
+            false => (caster.into(), Outline::around(&frame, extent)),
         };
         let (shape, blur) = (Shape::filled(outline, shadow.color.rgba), [Filter::Blur(sigma)]);
         let ops = self.captured(|planner| {

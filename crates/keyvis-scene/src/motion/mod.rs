@@ -196,6 +196,18 @@ pub struct Pose {
     pub reveal: Option<Rect>,
 }
 
+impl crate::Group {
+    /// How it is placed and faded at `moment`, if `motion` is what moves it.
+    pub fn pose(&self, motion: Option<&Motion>, moment: Moment) -> Pose {
+        let rest =
+            Pose { transform: self.transform, opacity: self.opacity, filters: self.filters.clone(), reveal: None };
+        match motion {
+            Some(motion) => motion.apply(rest, moment),
+            None => rest,
+        }
+    }
+}
+
 impl Motion {
     /// `pose` with the tracks applied.
     pub fn apply(&self, mut pose: Pose, moment: Moment) -> Pose {

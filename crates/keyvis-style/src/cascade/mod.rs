@@ -33,6 +33,8 @@ pub struct Conditions<'a> {
     /// How many characters, besides spaces, fit on the first line of each block that has a `::first-line`.
     /// Where that is not known yet, all of the block's text is styled as its first line.
     pub first_lines: &'a HashMap<DomId, usize>,
+    /// The `<img>` elements that have no picture, and so show their `alt` text. Sorted.
+    pub missing_images: &'a [DomId],
     /// Leaves out all that is neither inside this element nor around it, and shows it even if the page hides it.
     pub only: Option<DomId>,
     /// Is given a style in which only the font's family, weight, style and stretch are final.
@@ -48,6 +50,7 @@ impl Conditions<'_> {
             moment: Moment::Settled,
             containers: &NONE,
             first_lines: &NO_LINES,
+            missing_images: &[],
             only: None,
             font_units: &|_| FontUnits::default(),
         }

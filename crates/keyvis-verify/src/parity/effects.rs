@@ -49,6 +49,7 @@ fn shadows_and_filters() {
 fn glass() {
     assert_agrees(&[
         "border-radius: 20px; backdrop-filter: blur(6px) saturate(1.5)",
+        "background: #fff6; backdrop-filter: blur(9px); & i { margin: 0 20px; background: #fff2; backdrop-filter: blur(5px) }",
         "rotate: 8deg; backdrop-filter: invert(1)",
         "backdrop-filter: blur(4px); & i { background: none; backdrop-filter: brightness(.5) }",
     ]);

@@ -34,14 +34,9 @@ pub fn samples(timeline: &Arc<dyn Timeline>, times: &[f32], scale: f32) -> Resul
 }
 
 /// The `wanted` frames and their neighbours, by number.
-pub fn decode(path: &Path, wanted: &[u32]) -> Result<BTreeMap<u32, RgbImage>, Diagnostic> {
-    let mut decoded = BTreeMap::new();
-    keyvis_export::decode_video(path, |number, picture| {
-        if wanted.iter().any(|frame| frame.abs_diff(number) <= 1) {
-            decoded.insert(number, on_white(picture.width(), picture.height(), &picture));
-        }
-    })?;
-    Ok(decoded)
+fn decode(path: &Path, wanted: &[u32]) -> Result<BTreeMap<u32, RgbImage>, Diagnostic> {
+    let decoded = keyvis_export::decode_video(path, |number| wanted.iter().any(|frame| frame.abs_diff(number) <= 1))?;
+    Ok(decoded.into_iter().map(|(number, rgba)| (number, on_white(rgba.width(), rgba.height(), &rgba))).collect())
 }
 
 pub fn judge(

@@ -8,9 +8,7 @@ use serde_json::Value;
 use crate::support::Sandbox;
 
 /// Pages that do not match, each with its cause. One that starts to match must leave the list.
-const KNOWN_MISSES: &[(&str, &str)] = &[
-    ("till-receipt", "a rotated barcode of hard stripes is sharper here: Chromium draws it upright and resamples it"),
-];
+const KNOWN_MISSES: &[(&str, &str)] = &[];
 
 fn pages(folder: &str) -> Vec<PathBuf> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/corpus").join(folder);

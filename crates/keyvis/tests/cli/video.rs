@@ -4,9 +4,7 @@ use crate::render::PAGE;
 use crate::support::Sandbox;
 
 fn frames(sandbox: &Sandbox, name: &str) -> Vec<image::RgbaImage> {
-    let mut frames = Vec::new();
-    keyvis_export::decode_video(&sandbox.path(name), |_, frame| frames.push(frame)).unwrap();
-    frames
+    keyvis_export::decode_video(&sandbox.path(name), |_| true).unwrap().into_values().collect()
 }
 
 #[test]

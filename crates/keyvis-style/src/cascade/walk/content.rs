@@ -5,10 +5,10 @@ use std::sync::{Arc, LazyLock};
 use keyvis_scene::Diagnostic;
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::Walk;
+use super::{Walk, block};
 use crate::cascade::compute::Matched;
 use crate::cascade::styler::Matches;
-use crate::css::declaration::{Block, Declaration};
+use crate::css::declaration::Block;
 use crate::css::rules::Origin;
 use crate::dom::{DomId, Element};
 use crate::limits::{MAX_INPUT_BYTES, exceeded, mebibytes};
@@ -26,7 +26,7 @@ impl Walk<'_> {
         if pseudo != Pseudo::Marker && !matches.declare(pseudo, |declaration| &*declaration.name == "content") {
             return Ok(());
         }
-        static HANGING: LazyLock<Block> = LazyLock::new(|| [Declaration::new("white-space", "pre", None)].into());
+        static HANGING: LazyLock<Block> = LazyLock::new(|| block(&[("white-space", "pre")]));
         let hangs =
             pseudo == Pseudo::Marker && self.nodes[parent].style.list_style_position == ListStylePosition::Outside;
         let default = hangs.then(|| Matched::whole(Origin::Browser, &HANGING));
@@ -81,6 +81,19 @@ impl Walk<'_> {
             self.check_text(text.len())?;
         }
         self.text(text.into(), node, None)
+    }
+
+    /// What an image shows in place of its picture: an empty image for the icon, and its description.
+    pub(super) fn alt_text(&mut self, element: &Element, node: NodeId) -> Result<(), Diagnostic> {
+        static ICON: LazyLock<Block> =
+            LazyLock::new(|| block(&[("float", "left"), ("width", "16px"), ("height", "16px")]));
+        let inherited = self.nodes[node].style.clone();
+        let styled = self.styler.style(&[Matched::whole(Origin::Browser, &ICON)], &inherited)?;
+        let icon = Arc::new(Element { tag: "img".into(), ..Element::default() });
+        self.push(Some(node), StyledKind::Element(icon), &styled, None)?;
+        let styled = self.styler.style(&[], &inherited)?;
+        let words = self.push(Some(node), StyledKind::Pseudo(Pseudo::Before), &styled, None)?;
+        self.text(element.attribute("alt").unwrap_or_default().into(), words, None)
     }
 
     fn check_text(&self, more: usize) -> Result<(), Diagnostic> {

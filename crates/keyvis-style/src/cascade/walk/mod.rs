@@ -124,7 +124,7 @@ impl<'a> Walk<'a> {
         }
         let matches = self.styler.matches(id, element)?;
         let inherited = parent.map_or(ComputedStyle::initial(), |parent| &self.nodes[parent].style).clone();
-        let styled = self.element_style(element, matches.of(None), &inherited)?;
+        let styled = self.element_style(id, element, matches.of(None), &inherited)?;
         let style = &styled.style;
         if styled.is_hidden && !element.is_svg && parent.is_some() {
             return Ok(());
@@ -154,15 +154,24 @@ impl<'a> Walk<'a> {
     /// Styles an element a second time if its first style calls for further declarations.
     fn element_style(
         &mut self,
+        id: DomId,
         element: &Element,
         mut matched: Vec<Matched>,
         inherited: &Arc<ComputedStyle>,
     ) -> Result<Rc<Styled>, Diagnostic> {
         /// A `<select>` that keeps its native look ignores the page's line height.
-        static NATIVE: LazyLock<Block> = LazyLock::new(|| [Declaration::new("line-height", "normal", None)].into());
+        static NATIVE: LazyLock<Block> = LazyLock::new(|| block(&[("line-height", "normal")]));
+        static SIZED_BY_ALT_TEXT: LazyLock<Block> = LazyLock::new(|| {
+            block(&[("display", "inline-block"), ("width", "auto"), ("height", "auto"), ("aspect-ratio", "auto")])
+        });
         let styled = self.styler.style(&matched, inherited)?;
         if element.tag == "select" && styled.style.appearance == Appearance::Auto {
             matched.push(Matched::whole(Origin::Inline, &NATIVE));
+        } else if self.shows_alt_text(id)
+            && styled.style.display == Display::Inline
+            && !self.styler.document.is_quirks()
+        {
+            matched.push(Matched::whole(Origin::Inline, &SIZED_BY_ALT_TEXT));
         } else if let Some(geometry) = self.styler.hint_block(&animated_geometry(element, &styled.animations), element)
         {
             matched.insert(0, Matched::whole(Origin::Hints, &geometry));
@@ -170,6 +179,10 @@ impl<'a> Walk<'a> {
             return Ok(styled);
         }
         self.styler.style(&matched, inherited)
+    }
+
+    fn shows_alt_text(&self, id: DomId) -> bool {
+        self.styler.conditions.missing_images.binary_search(&id).is_ok()
     }
 
     /// Runs `inside` with the element's `::first-letter` and `::first-line` waiting for their text. An ancestor's are
@@ -209,14 +222,15 @@ impl<'a> Walk<'a> {
             self.using.truncate(self.using.len() - usize::from(target.is_some()));
             return Ok(());
         }
+        if self.shows_alt_text(id) {
+            return self.alt_text(element, node);
+        }
         let children = match shown(document, id, element) {
             Shown::Children(children) => children,
             Shown::Text(text) => return self.text(text.into(), node, None),
             Shown::Choice { chosen, all } => {
                 static UNSEEN: LazyLock<Block> = LazyLock::new(|| {
-                    let declarations =
-                        [("display", "block"), ("height", "0"), ("visibility", "hidden"), ("overflow", "clip")];
-                    declarations.map(|(name, value)| Declaration::new(name, value, None)).into()
+                    block(&[("display", "block"), ("height", "0"), ("visibility", "hidden"), ("overflow", "clip")])
                 });
                 // They come first, since the last line gives the control its baseline.
                 let styled = self.styler.style(&[Matched::whole(Origin::Browser, &UNSEEN)], &self.nodes[node].style)?;
@@ -260,6 +274,10 @@ impl<'a> Walk<'a> {
         let is_cycle = self.using.contains(&target) || document.ancestors(id).any(|ancestor| ancestor == target);
         Some(target).filter(|&target| !is_cycle && document.element(target).is_some_and(|target| target.is_svg))
     }
+}
+
+fn block(declarations: &[(&str, &str)]) -> Block {
+    declarations.iter().map(|(name, value)| Declaration::new(name, value, None)).collect()
 }
 
 fn is_sprite_sheet(element: &Element) -> bool {

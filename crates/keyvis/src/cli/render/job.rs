@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use indicatif::{ProgressBar, ProgressStyle};
-use keyvis_export::{ExportOptions, Format, Progress, SvgOptions};
+use keyvis_export::{ExportOptions, Format, Progress};
 use keyvis_project::Variant;
 use keyvis_scene::{Diagnostic, Timeline};
 use serde::Serialize;
@@ -121,9 +121,7 @@ impl Job<'_> {
             std::fs::create_dir_all(folder).map_err(|error| keyvis_export::unwritable(folder, &error))?;
         }
         if let (Format::Svg, [timeline]) = (Format::of(&self.output)?, timelines) {
-            let ExportOptions { moment, outline_text, animated, transparent, scale, .. } = *options;
-            let scene = if animated { keyvis_export::flipbook(&**timeline) } else { timeline.scene_at(moment) };
-            let svg = keyvis_export::svg(&scene, &SvgOptions { moment, outline_text, animated, transparent, scale })?;
+            let svg = keyvis_export::svg_of(&**timeline, options)?;
             accept(&svg.diagnostics)?;
             return keyvis_export::write_file(&self.output, svg.text.as_bytes()).map(|()| 1);
         }
