@@ -21,6 +21,7 @@ const { delays, frames } = await page.evaluate(async () => {
     words.value = `Edit number ${edit}`;
     words.dispatchEvent(new Event("change"));
     await new Promise((shown) => onPicture("data-version", shown));
+    await new Promise((painted) => requestAnimationFrame(() => setTimeout(painted)));
     delays.push(performance.now() - start);
     await wait(200);
   }

@@ -1,6 +1,6 @@
 // The picture, and selecting, moving, resizing and retyping on it.
-import { byId, drag, fill, h } from "./dom.js";
-import { complain, editor, lookOf, on, select, selection, send, store, swapImage } from "./store.js";
+import { byId, drag, fill, h, painted } from "./dom.js";
+import { announce, complain, editor, lookOf, on, select, selection, send, store, swapImage } from "./store.js";
 
 const [stage, sheet, hover, frame] = ["stage", "sheet", "hover", "selection"].map(byId);
 const picture = /** @type {HTMLCanvasElement} */ (byId("picture"));
@@ -46,8 +46,9 @@ async function fetchFrame(turn, scale, time) {
   if (picture.width !== image.width || picture.height !== image.height) {
     Object.assign(picture, { width: image.width, height: image.height });
   }
-  picture.getContext("2d", { alpha: false })?.putImageData(image, 0, 0);
+  picture.getContext("2d", { alpha: false, willReadFrequently: true })?.putImageData(image, 0, 0);
   Object.assign(picture.dataset, { version: response.headers.get("x-version"), time });
+  announce("picture");
 }
 
 /** @type {(element: HTMLElement, box: Box | undefined) => void} */
@@ -181,4 +182,5 @@ byId("zoom-fit").onclick = () => zoomBy(null);
 addEventListener("resize", () => store.design.size && refresh());
 on(["design"], refresh);
 on(["selection"], outline);
-on(["time", "version"], draw);
+on(["time"], draw);
+on(["version"], () => (store.drawn = draw().then(painted)));

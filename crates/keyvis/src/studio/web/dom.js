@@ -35,8 +35,16 @@ export function refill(panel, ...children) {
   /** @type {HTMLElement | undefined} */ (controls()[place])?.focus({ preventScroll: true });
 }
 
+/** Settles after the browser's next paint. A tab that is out of sight has none. @returns {Promise<void>} */
+export const painted = () =>
+  new Promise((done) => (document.hidden ? done() : requestAnimationFrame(() => setTimeout(done))));
+
 /** @param {string} id */
 export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+
+/** Scrolls a panel to its current row. @param {string} id */
+export const revealCurrent = (id) =>
+  byId(id).querySelector("[aria-current=true]")?.scrollIntoView({ block: "nearest" });
 
 /** @type {(text: Child, onclick: () => unknown, className?: string) => HTMLButtonElement} */
 export const button = (text, onclick, className = "") => h("button", { type: "button", className, onclick }, text);

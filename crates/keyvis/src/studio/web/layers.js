@@ -1,6 +1,6 @@
 // The tree of elements.
-import { button, h, note, refill } from "./dom.js";
-import { editor, lookOf, panel, select, store } from "./store.js";
+import { button, h, note, refill, revealCurrent } from "./dom.js";
+import { editor, lookOf, on, panel, select, store } from "./store.js";
 
 /** @param {Layer} layer */
 const isListed = (layer) =>
@@ -46,5 +46,5 @@ panel("layers", ["design", "selection"], (element) => {
     element,
     layers.length ? h("ul", {}, layers.map(row)) : note("Nothing here yet. Describe a design under Run."),
   );
-  element.querySelector("[aria-current=true]")?.scrollIntoView({ block: "nearest" });
 });
+on(["selection"], () => revealCurrent("layers"));

@@ -4,15 +4,17 @@ import { byId, button, fill } from "./dom.js";
 export const store = {
   /** Set before any panel is drawn. */
   design: /** @type {Design} */ ({}),
-  /** The latest that the page knows of. After a change it is ahead of `design`, so that the picture need not wait. */
+  /** The latest that the page knows of. After a change it is ahead of `design`. */
   version: 0,
+  /** Settles once the picture of `version` is on the screen. Filling the panels sooner would hold it up. */
+  drawn: Promise.resolve(),
   /** @type {string | undefined} */
   selected: undefined,
   /** Milliseconds; null shows the settled still. @type {number | null} */
   time: null,
 };
 
-/** @typedef {"version" | "design" | "selection" | "time" | "tab"} Topic */
+/** @typedef {"version" | "picture" | "design" | "selection" | "time" | "tab"} Topic */
 const topics = new EventTarget();
 
 /** @type {(names: Topic[], listener: () => unknown) => void} */
@@ -90,7 +92,8 @@ function inTurn(work) {
 }
 
 async function load() {
-  store.design = await ask("state");
+  const [design] = await Promise.all([ask("state"), store.drawn]);
+  store.design = design;
   store.version = store.design.version;
   announce("design");
 }

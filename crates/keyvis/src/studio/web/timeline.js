@@ -1,5 +1,5 @@
 // Playing, scrubbing and retiming.
-import { button, byId, drag, h, note, refill } from "./dom.js";
+import { button, byId, drag, h, note, refill, revealCurrent } from "./dom.js";
 import { editor, on, seek, select, store } from "./store.js";
 
 const scrub = /** @type {HTMLInputElement} */ (byId("scrub"));
@@ -137,12 +137,11 @@ function drawTracks() {
       ),
     );
   refill(byId("tracks"), rows.length ? rows : note("Nothing moves yet. Select an element and give it a preset."));
-  byId("tracks").querySelector("[aria-current=true]")?.scrollIntoView({ block: "nearest" });
 }
 
 function drawClock() {
   const { time, design } = store;
-  Object.assign(scrub, { max: design.duration, value: time ?? design.duration });
+  scrub.valueAsNumber = time ?? design.duration;
   byId("clock").textContent = time === null ? "settled" : `${(time / 1000).toFixed(2)} s`;
   playhead.hidden = time === null;
   playhead.style.translate = `${((time ?? 0) / design.duration) * 100}%`;
@@ -178,4 +177,8 @@ byId("play").onclick = togglePlay;
 byId("settle").onclick = () => stopAt(null);
 scrub.oninput = () => stopAt(scrub.valueAsNumber);
 on(["design", "selection"], drawTracks);
-on(["design", "time"], drawClock);
+on(["selection"], () => revealCurrent("tracks"));
+on(["design"], () => (scrub.max = String(store.design.duration)));
+// While it plays, the clock keeps step with the picture, so that both are painted at once.
+on(["design", "time"], () => playing || drawClock());
+on(["picture"], drawClock);
