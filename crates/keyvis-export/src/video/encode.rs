@@ -151,6 +151,10 @@ fn settings(container: Container, quality: Quality) -> Dictionary<'static> {
         Container::Mp4 => Dictionary::from_iter([
             ("preset", quality.pick(["ultrafast", "veryfast", "slow"])),
             ("crf", quality.pick(["23", "18", "14"])),
+            // What x264's slower presets use. Without it, small coloured text loses its hue.
+            ("x264-params", "chroma-qp-offset=-2"),
+            // Each colour sample is the mean of four pixels. Untold, a player would shift it to the left.
+            ("chroma_sample_location", "center"),
         ]),
         Container::Webm => Dictionary::from_iter([
             ("deadline", quality.pick(["realtime", "realtime", "good"])),

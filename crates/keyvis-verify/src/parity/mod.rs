@@ -98,7 +98,7 @@ pub fn parity(timeline: Arc<dyn Timeline>, options: &ParityOptions) -> Result<Pa
             }
         }
         if has_video {
-            report.samples.extend(video::samples(&timeline, &times, scale)?);
+            video::add_samples(&timeline, &times, scale, &mut report)?;
         }
     }
     report.passed = report.samples.iter().all(|sample| sample.passed);

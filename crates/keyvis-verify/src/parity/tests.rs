@@ -29,6 +29,13 @@ fn film(timeline: &dyn Timeline, lead: u32, spoil: impl Fn(&mut Rgb<u8>)) -> BTr
     (3..=5).map(frame).collect()
 }
 
+/// The verdict on frame 4.
+fn judge(timeline: &dyn Timeline, film: &BTreeMap<u32, RgbImage>) -> Sample {
+    let mut report = Parity::default();
+    video::judge(timeline, &[4], 1.0, film, &mut report).unwrap();
+    report.samples.remove(0)
+}
+
 #[test]
 fn faithful_exports_pass_at_both_scales() {
     let report = parity(design(PAGE), &ParityOptions::default()).unwrap();
@@ -54,7 +61,7 @@ fn a_wrong_layer_is_caught_and_named() {
 #[test]
 fn a_video_that_is_one_frame_early_is_caught() {
     let timeline = design(PAGE);
-    let judged = |lead| video::judge(&*timeline, &[4], 1.0, &film(&*timeline, lead, |_| {})).unwrap().remove(0);
+    let judged = |lead| judge(&*timeline, &film(&*timeline, lead, |_| {}));
     assert!(judged(0).passed);
     let early = judged(1);
     assert_eq!((early.passed, early.shift, early.id.as_deref()), (false, Some(-1), Some("card")));
@@ -70,13 +77,13 @@ fn a_video_converted_with_the_wrong_matrix_is_caught() {
         *pixel = [y + 1.5748 * v, y - 0.1873 * u - 0.4681 * v, y + 1.8556 * u].map(|channel| channel.round() as u8);
     };
     let timeline = design(PAGE);
-    let sample = video::judge(&*timeline, &[4], 1.0, &film(&*timeline, 0, misconvert)).unwrap().remove(0);
+    let sample = judge(&*timeline, &film(&*timeline, 0, misconvert));
     assert!(!sample.passed && sample.pixels > 0.5, "{sample:?}");
 }
 
 #[test]
 fn a_missing_frame_fails() {
-    assert!(!video::judge(&*design(PAGE), &[4], 1.0, &BTreeMap::new()).unwrap()[0].passed);
+    assert!(!judge(&*design(PAGE), &BTreeMap::new()).passed);
 }
 
 #[test]
@@ -86,4 +93,13 @@ fn perspective_is_listed_as_unverified() {
     let options = ParityOptions { times: Some(Vec::new()), scales: vec![1.0], video: false };
     let unverified = parity(design(&tilted), &options).unwrap().unverified;
     assert_eq!(Vec::from_iter(unverified.iter().map(|node| node.id.as_deref())), [Some("sun")]);
+}
+
+#[test]
+fn colour_too_fine_for_a_video_is_listed_and_does_not_fail() {
+    let striped = PAGE.replace("#ffd000", "repeating-linear-gradient(red 0 1px, white 0 2px)");
+    let report = parity(design(&striped), &ParityOptions { scales: vec![1.0], ..ParityOptions::default() }).unwrap();
+    assert!(report.passed, "{report:#?}");
+    let expected = keyvis_export::ffmpeg_version().ok().map(|_| "sun");
+    assert_eq!(Vec::from_iter(report.unverified.iter().map(|node| node.id.as_deref())), [expected]);
 }
