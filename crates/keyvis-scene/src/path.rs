@@ -99,10 +99,19 @@ impl From<Path> for String {
     }
 }
 
+/// Whether SVG geometry holds a number so large that it would overflow, or cut an arc into millions of curves.
+pub fn has_absurd_number(geometry: &str) -> bool {
+    let words = geometry.split(|c: char| !matches!(c, '0'..='9' | '.' | 'e' | 'E' | '+'));
+    words.filter_map(|word| word.parse::<f64>().ok()).any(|number| number > 1e15)
+}
+
 impl TryFrom<String> for Path {
     type Error = svgtypes::Error;
 
     fn try_from(data: String) -> Result<Self, Self::Error> {
+        if has_absurd_number(&data) {
+            return Err(svgtypes::Error::InvalidValue);
+        }
         let point = |x: f64, y: f64| Point::new(x as f32, y as f32);
         let segments = svgtypes::SimplifyingPathParser::from(data.as_str()).map(|segment| {
             Ok(match segment? {

@@ -27,7 +27,7 @@ pub const MAX_VAR_DEPTH: usize = 128;
 /// Along one axis; also the highest line number.
 pub const MAX_GRID_TRACKS: usize = 1000;
 /// The work of one cascade. A step is one comparison of a selector with an element, or some 16 bytes of result.
-pub const MAX_CASCADE_STEPS: u64 = 20_000_000;
+pub const MAX_CASCADE_STEPS: u64 = 15_000_000;
 /// Lengths are clamped to this many pixels either way, as browsers clamp them.
 pub const MAX_LENGTH: f32 = 33_554_400.0;
 pub const MAX_REMOTE_FILES: usize = 200;

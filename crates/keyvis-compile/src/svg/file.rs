@@ -15,7 +15,7 @@ pub(crate) struct SvgFile {
 impl SvgFile {
     pub fn parse(bytes: &[u8]) -> Result<Self, String> {
         let mut markup = keyvis_style::decode(bytes).map_err(|_| "its format is not known")?.trim_start().to_owned();
-        let document = super::read_xml(&markup).map_err(|error| error.to_string())?;
+        let document = super::read_xml(&markup)?;
         let root = Some(document.root_element()).filter(|root| root.has_tag_name("svg")).ok_or("it is not an SVG")?;
         let ends_name = |c: char| c.is_whitespace() || c == '/' || c == '>';
         let place = root.range().start + markup[root.range()].find(ends_name).unwrap_or_default();

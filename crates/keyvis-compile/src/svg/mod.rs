@@ -9,10 +9,11 @@ mod properties;
 mod text;
 mod write;
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex};
 
 use keyvis_layout::NaturalSize;
-use keyvis_scene::{Blob, Rect};
+use keyvis_scene::{Blob, Rect, has_absurd_number};
 use keyvis_style::StyledNode;
 use svgtypes::{Length, LengthUnit};
 use usvg::roxmltree;
@@ -87,11 +88,17 @@ fn pixels(length: Length) -> Option<f32> {
     Some(length.number as f32 * unit).filter(|pixels| pixels.is_finite())
 }
 
-/// XML is read recursively, so its size must be checked before usvg sees it.
-fn read_xml(markup: &str) -> Result<roxmltree::Document<'_>, roxmltree::Error> {
+/// Refuses what usvg cannot read safely: XML is read recursively, and geometry is not checked for overflow.
+fn read_xml(markup: &str) -> Result<roxmltree::Document<'_>, String> {
+    const GEOMETRY: [&str; 14] =
+        ["d", "points", "x", "y", "x1", "y1", "x2", "y2", "r", "rx", "ry", "width", "height", "viewBox"];
     let options =
         roxmltree::ParsingOptions { allow_dtd: true, nodes_limit: limits::MAX_SVG_NODES, ..Default::default() };
-    roxmltree::Document::parse_with_options(markup, options)
+    let document = roxmltree::Document::parse_with_options(markup, options).map_err(|error| error.to_string())?;
+    let absurd = (document.descendants().flat_map(|node| node.attributes()))
+        .find(|attribute| GEOMETRY.contains(&attribute.name()) && has_absurd_number(attribute.value()))
+        .map(|attribute| format!("a number in `{}` is too large", attribute.name()));
+    absurd.map_or(Ok(document), Err)
 }
 
 fn read_image(bytes: Arc<Vec<u8>>, options: &usvg::Options, resolvers: &usvg::Resolvers) -> Option<usvg::ImageKind> {
@@ -103,7 +110,7 @@ fn read_image(bytes: Arc<Vec<u8>>, options: &usvg::Options, resolvers: &usvg::Re
 }
 
 /// `images` are all that the markup can refer to, apart from `data:` URLs.
-fn parse(markup: &str, images: &[Blob], assets: &mut Assets) -> Result<usvg::Tree, usvg::Error> {
+fn parse(markup: &str, images: &[Blob], assets: &mut Assets) -> Result<usvg::Tree, String> {
     let image_href = usvg::ImageHrefResolver {
         resolve_data: Box::new(|_, bytes, options, resolvers| read_image(bytes, options, resolvers)),
         resolve_string: Box::new(|href, options, resolvers| {
@@ -113,5 +120,8 @@ fn parse(markup: &str, images: &[Blob], assets: &mut Assets) -> Result<usvg::Tre
     };
     let resolvers = usvg::Resolvers { image_href, font: &text::PageFonts(Mutex::new(&mut assets.fonts)) };
     let options = usvg::Options { font_family: "Inter".to_owned(), font_size: 16.0, ..usvg::Options::default() };
-    usvg::Tree::from_str(markup, &options, &resolvers)
+    let document = read_xml(markup)?;
+    // Large numbers that are multiplied together can still overflow inside usvg, which then panics.
+    let tree = catch_unwind(AssertUnwindSafe(|| usvg::Tree::from_xmltree(&document, &options, &resolvers)));
+    tree.map_err(|_| "its sizes overflow")?.map_err(|error| error.to_string())
 }

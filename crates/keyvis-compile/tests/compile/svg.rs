@@ -77,3 +77,13 @@ fn patterns_within_patterns_cannot_expand_without_end() {
     let page = format!("<svg>{inner}{}{}</svg>", pattern("outer", filled_with("inner")), filled_with("outer"));
     assert_eq!(&*try_design(source(&page)).err().unwrap().code, "limit_exceeded");
 }
+
+#[test]
+fn geometry_that_would_overflow_is_reported() {
+    for shape in [
+        r#"<path d="M0 0A3e38 3e38 0 1 1 9 9"/>"#,
+        r#"<filter id="f" width="3e38"><feFlood/></filter><rect width="90" height="90" filter="url(#f)"/>"#,
+    ] {
+        assert!(diagnostic(&scene(&format!("<svg>{shape}</svg>")), "invalid_svg").message.contains("too large"));
+    }
+}

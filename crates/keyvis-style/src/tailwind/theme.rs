@@ -92,7 +92,7 @@ impl Theme {
         let mut css = css.to_owned();
         let mut end = css.len();
         // From the last to the first, so that a fallback is replaced before the call around it.
-        while let Some(start) = css[..end].rfind("theme(") {
+        while let Some(start) = css[..end].rfind("theme(").filter(|_| css.len() <= crate::limits::MAX_CSS_BYTES) {
             end = start;
             let Some(length) =
                 closing_bracket(&css[start + "theme".len()..css.floor_char_boundary(start + LONGEST_CALL)])
