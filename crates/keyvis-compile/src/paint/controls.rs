@@ -10,7 +10,6 @@ const ACCENT: Rgba = Rgba::new(0, 117, 255, 255);
 const DISABLED: Rgba = Rgba::new(209, 209, 209, 255);
 const EDGE: Rgba = Rgba::new(118, 118, 118, 255);
 const TRACK: Rgba = Rgba::new(239, 239, 239, 255);
-const TRACK_EDGE: Rgba = Rgba::new(178, 178, 178, 255);
 const DARK_TRACK: Rgba = Rgba::new(59, 59, 59, 255);
 const DARK_EDGE: Rgba = Rgba::new(133, 133, 133, 255);
 const METER: Rgba = Rgba::new(16, 124, 16, 255);
@@ -127,7 +126,7 @@ pub(super) fn broken_image(room: Rect) -> Vec<Node> {
     }
     let icon = Rect::new(corner.x + 1.0, corner.y, SIDE - 2.0, SIDE);
     let hill = polyline(icon.inflate(-1.0), [(0.0, 1.0), (0.4, 0.55), (1.0, 1.0)]);
-    shapes.extend([framed(icon.into(), SKY, TRACK_EDGE), Shape::filled(hill, HILL)]);
+    shapes.extend([framed(icon.into(), SKY, FRAME), Shape::filled(hill, HILL)]);
     shapes.into_iter().map(Node::Shape).collect()
 }
 
@@ -174,8 +173,9 @@ fn ticked_box(square: Rect, accent: Rgba) -> Vec<Shape> {
 fn bar(rect: Rect, height: f32, share: f32, color: Rgba) -> Vec<Shape> {
     let track = snap(Rect { y: rect.center().y - height / 2.0, height, ..rect });
     let reached = Rect { width: track.width * share, ..track };
-    let (fill, edge) = if needs_dark_track(color) { (DARK_TRACK, DARK_EDGE) } else { (TRACK, TRACK_EDGE) };
-    vec![framed(rounded(track, height), fill, edge), Shape::filled(rounded(reached, height), color)]
+    let (fill, edge) = if needs_dark_track(color) { (DARK_TRACK, DARK_EDGE) } else { (TRACK, EDGE.with_alpha(128)) };
+    let frame = Shape::stroked(rounded(track, height).spread(-0.5), Stroke::new(edge.into(), 1.0));
+    vec![Shape::filled(rounded(track, height), fill), Shape::filled(rounded(reached, height), color), frame]
 }
 
 fn slider(rect: Rect, share: f32, accent: Rgba) -> Vec<Shape> {

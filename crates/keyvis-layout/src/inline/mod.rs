@@ -19,8 +19,8 @@ use std::ops::Range;
 pub(crate) use collect::Collector;
 use keyvis_scene::{FontIndex, Glyph};
 use keyvis_style::{ComputedStyle, NodeId, WritingMode};
-pub(crate) use span::Extent;
 use span::Span;
+pub(crate) use span::{Edges, Extent};
 
 use crate::tree::BoxId;
 

@@ -86,7 +86,7 @@ pub(super) struct Span<'a> {
 
 /// Resolved against the width of the paragraph.
 #[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Edges {
+pub(crate) struct Edges {
     pub margin: Sides,
     pub border: Sides,
     pub padding: Sides,

@@ -6,7 +6,7 @@ mod tracks;
 
 use std::ops::Range;
 
-use keyvis_scene::{Rect, Sides};
+use keyvis_scene::{Point, Rect, Sides};
 use keyvis_style::{BoxSizing, CaptionSide, Direction, Display, Sizing, TableLayout, VerticalAlign};
 use taffy::{
     AvailableSpace, LayoutInput, LayoutOutput, MaybeMath, OofPositioningArea, RequestedAxis, ResolveOrZero, RunMode,
@@ -15,6 +15,7 @@ use taffy::{
 use tracks::Demand;
 
 use crate::convert::sides;
+use crate::inline::Edges;
 use crate::place::Placed;
 use crate::tree::{BoxId, BoxTree, Kind};
 
@@ -273,6 +274,11 @@ impl BoxTree<'_> {
         output.size.height
     }
 
+    fn relative_offset(&self, part: BoxId, table_width: f32) -> Point {
+        let own = &self.boxes[part];
+        own.node.map(|_| Edges::of(own.style, table_width).offset).unwrap_or_default()
+    }
+
     fn place_parts(&mut self, id: BoxId, table: &Table, grid: &Grid, output: &mut LayoutOutput) {
         let is_rtl = self.boxes[id].style.direction == Direction::Rtl;
         let area = |rows: &Range<usize>, columns: &Range<usize>| {
@@ -285,10 +291,16 @@ impl BoxTree<'_> {
         for (part, frame) in
             rows.chain(groups).chain(table.columns.iter().map(|band| (band.id, area(&all_rows, &band.tracks))))
         {
-            self.set_frame(part, frame, Sides::default(), Sides::default());
+            self.set_frame(
+                part,
+                frame.translate(self.relative_offset(part, grid.width)),
+                Sides::default(),
+                Sides::default(),
+            );
         }
         for cell in &table.cells {
-            let frame = area(&cell.rows, &cell.columns);
+            let [own, row] = [cell.id, table.rows[cell.rows.start]].map(|id| self.relative_offset(id, grid.width));
+            let frame = area(&cell.rows, &cell.columns).translate(own + row);
             let shared = grid.baselines[cell.rows.start];
             let lowered = shared
                 .and_then(|shared| Some(shared - self.measure_cell(cell, &grid.columns, grid.width).1?))

@@ -7,9 +7,6 @@ use serde_json::Value;
 
 use crate::support::Sandbox;
 
-/// Pages that do not match, each with its cause. One that starts to match must leave the list.
-const KNOWN_MISSES: &[(&str, &str)] = &[];
-
 fn pages(folder: &str) -> Vec<PathBuf> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/corpus").join(folder);
     let mut pages: Vec<_> =
@@ -70,13 +67,9 @@ fn fault(page: &Path) -> Option<String> {
 }
 
 fn assert_folder_matches(folder: &str) {
-    let surprise = |page: &PathBuf| match (fault(page), KNOWN_MISSES.iter().any(|(known, _)| *known == name(page))) {
-        (Some(fault), false) => Some(format!("{}: {fault}", name(page))),
-        (None, true) => Some(format!("{} matches now: take it off the list", name(page))),
-        _ => None,
-    };
-    let surprises: Vec<_> = pages(folder).iter().filter_map(surprise).collect();
-    assert!(surprises.is_empty(), "{}", surprises.join("\n"));
+    let named_fault = |page: &PathBuf| Some(format!("{}: {}", name(page), fault(page)?));
+    let faults: Vec<_> = pages(folder).iter().filter_map(named_fault).collect();
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 
 #[test]
