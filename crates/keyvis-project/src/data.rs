@@ -1,9 +1,10 @@
 //! Variants from data: one set of edits for each row of a table whose columns are named by id.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use csv::StringRecord;
 use keyvis_scene::{Diagnostic, Edit, Element, Scene, nearest};
+use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
 /// The column that names each row's output, unless an element has that id, which it then fills as well.
@@ -94,20 +95,27 @@ fn unique_name(row: &Row, number: usize, taken: &mut HashSet<String>) -> String 
 fn json_rows(table: &str) -> Result<Vec<Row>, Diagnostic> {
     const HINT: &str = r#"write an array of objects, such as [{"headline": "New words"}]"#;
     let refuse = |error: serde_json::Error| bad_data(&error.to_string(), HINT);
-    let objects: Vec<Map<String, Value>> = if table.trim_start().starts_with('[') {
+    let objects: Vec<&RawValue> = if table.trim_start().starts_with('[') {
         serde_json::from_str(table).map_err(refuse)?
     } else {
         serde_json::Deserializer::from_str(table).into_iter().collect::<Result<_, _>>().map_err(refuse)?
     };
-    let cell = |(heading, value): (String, Value)| match value {
-        Value::Null => None,
-        Value::String(text) => Some(Ok((heading, text))),
-        Value::Array(_) | Value::Object(_) => {
-            Some(Err(bad_data(&format!("the value of `{heading}` is not text"), HINT)))
-        }
-        Value::Bool(_) | Value::Number(_) => Some(Ok((heading, value.to_string()))),
+    let row = |(object, number): (&RawValue, usize)| {
+        let not_an_object = |_| bad_data(&format!("row {number} is not an object"), HINT);
+        let values: Map<String, Value> = serde_json::from_str(object.get()).map_err(not_an_object)?;
+        // A price of 12.50 keeps its last digit.
+        let written: HashMap<String, &RawValue> = serde_json::from_str(object.get()).map_err(not_an_object)?;
+        let cell = |(heading, value): (String, Value)| match value {
+            Value::Null => None,
+            Value::String(text) => Some(Ok((heading, text))),
+            Value::Array(_) | Value::Object(_) => {
+                Some(Err(bad_data(&format!("the value of `{heading}` is not text"), HINT)))
+            }
+            Value::Bool(_) | Value::Number(_) => Some(Ok((heading.clone(), written[&heading].get().to_owned()))),
+        };
+        values.into_iter().filter_map(cell).collect()
     };
-    objects.into_iter().map(|object| object.into_iter().filter_map(cell).collect()).collect()
+    objects.into_iter().zip(1..).map(row).collect()
 }
 
 fn records(table: &str, delimiter: u8) -> impl Iterator<Item = StringRecord> {

@@ -10,6 +10,12 @@ fn read(table: &str) -> Result<Variants, Diagnostic> {
 }
 
 #[test]
+fn a_json_number_stays_as_it_is_written() {
+    let edits = &read(r#"[{"cta": 12.50}]"#).unwrap().rows[0].edits;
+    assert_eq!(edits, &[Edit::SetText { id: "cta".to_owned(), text: "12.50".to_owned() }]);
+}
+
+#[test]
 fn every_dialect_gives_the_same_rows() {
     let set = |id: &str, text: &str| Edit::SetText { id: id.to_owned(), text: text.to_owned() };
     let expected = [[set("title", "Hi, \"you\"\nall"), set("cta", "007")], [set("title", "Zoë; 1,5"), set("cta", "")]];
