@@ -23,6 +23,11 @@ pub fn check(edits: &[Edit], brief: &Brief, scenes: [&Scene; 2]) -> Result<(), D
     }
 }
 
+/// Whether the brief that `scene` was made with allows `edit`.
+pub fn is_editable(edit: &Edit, scene: &Scene) -> bool {
+    check(std::slice::from_ref(edit), &scene.source.brief, [scene, scene]).is_ok()
+}
+
 /// The element with this id, or else the members of the layer with this name.
 fn named<'a>(id: &str, scene: &'a Scene) -> Vec<&'a Element> {
     let members = || scene.elements.iter().filter(|element| element.group.as_deref() == Some(id)).collect();

@@ -20,6 +20,7 @@ mod project;
 mod store;
 
 pub use data::{Variant, Variants, read_variants};
+pub use editable::is_editable;
 pub use files::{parse_brief, parse_edits, read_brief, read_bytes, read_stance, read_stances, read_text};
 pub use input::{Input, Overrides, folder_of, open_input};
 pub use project::{Commit, Outcome, Project};

@@ -93,9 +93,11 @@ impl Check {
             Ok((design.clone(), check(design, options)?))
         };
         let (mut design, mut report) = attempt(&[]).map_err(Failure::in_file(&self.input))?;
-        let mut fixes = Vec::new();
+        let (mut fixes, mut refused) = (Vec::new(), Vec::new());
         for _ in 0..if self.fix { FIX_ROUNDS } else { 0 } {
-            let fresh: Vec<_> = report.fixes().into_iter().filter(|fix| !fixes.contains(fix)).collect();
+            let is_allowed = |fix: &Edit| project.is_none() || keyvis_project::is_editable(fix, design.scene());
+            let fresh: Vec<_>;
+            (fresh, refused) = report.fixes().into_iter().filter(|fix| !fixes.contains(fix)).partition(is_allowed);
             if fresh.is_empty() {
                 break;
             }
@@ -108,6 +110,11 @@ impl Check {
         }
         self.output.iter().try_for_each(|path| save(&design, path))?;
         fixes.iter().for_each(|fix| output::note(output::printable(&format!("fixed: {fix}"))));
+        for fix in refused {
+            output::note(output::printable(&format!(
+                "not fixed, as the brief's editableFields do not allow it: {fix}"
+            )));
+        }
         Ok((design, report))
     }
 

@@ -55,6 +55,9 @@ fn fixes_become_one_version_of_a_project_or_a_new_page() {
     sandbox.run("check launch").succeeds();
     sandbox.run("undo launch").succeeds();
     sandbox.run("check launch").exits(1);
+    sandbox.write("launch/brief.json", r#"{"editableFields": ["text"]}"#);
+    let printed = sandbox.run("check launch --fix").exits(1).says("not fixed, as the brief's editableFields");
+    assert!(printed.stdout.contains("text_contrast"), "{}", printed.stdout);
 
     sandbox.run("check page.html --fix").exits(2);
     sandbox.run("check page.html --fix -o fixed.html").succeeds();
