@@ -6,6 +6,7 @@ pub(crate) mod inline;
 mod keyframes;
 mod motion;
 mod offset;
+mod pictures;
 mod structure;
 mod text;
 
@@ -19,7 +20,7 @@ pub use folded::{FOLDED, fingerprint};
 pub(crate) use keyframes::keyframe_tracks;
 pub(crate) use text::is_void;
 
-use crate::icon::{self, Icon};
+use crate::icon;
 use crate::ids::{self, GIVEN as ID};
 use crate::tone::marked_tone;
 
@@ -191,7 +192,13 @@ impl Editor<'_> {
     fn each(&mut self, id: &str, mut change: impl FnMut(&mut Self, DomId) -> Applied) -> Applied {
         let nodes = self.find_all(id)?;
         nodes.iter().try_for_each(|&node| self.unlocked(self.document.ancestors(node)))?;
-        nodes.into_iter().try_for_each(|node| change(self, node))
+        // If a later member of a group refuses, the earlier ones go back to how they were.
+        let before = (nodes.len() > 1).then(|| (self.document.clone(), self.ids.clone(), self.edited.deferred.clone()));
+        nodes.into_iter().try_for_each(|node| change(self, node)).inspect_err(|_| {
+            if let Some(before) = before {
+                (*self.document, self.ids, self.edited.deferred) = before;
+            }
+        })
     }
 
     fn unlocked(&self, mut nodes: impl Iterator<Item = DomId>) -> Applied {
@@ -292,51 +299,6 @@ impl Editor<'_> {
         }
         self.deferred(node).sized = true;
         self.set_style(node, &(css + "box-sizing: border-box"))
-    }
-
-    fn set_image(&mut self, node: DomId, src: &str) -> Applied {
-        let file = self.resources.load(src).map_err(|fault| refuse(fault.message, fault.hint))?;
-        let is_svg = || file.windows(4).take(4096).any(|window| window == b"<svg");
-        if image::guess_format(&file).is_err() && !is_svg() {
-            return Err(refuse("the file is not a picture", "use a PNG, JPEG, WebP, GIF or SVG file"));
-        }
-        let element = self.document.element(node).expect("ids name elements");
-        let (tag, in_drawing) = (element.tag.clone(), element.is_svg);
-        match tag.as_str() {
-            "img" => ["srcset", "sizes"]
-                .iter()
-                .try_for_each(|name| self.mark(node, name, ""))
-                .and(self.mark(node, "src", src)),
-            "image" => self.mark(node, "xlink:href", "").and(self.mark(node, "href", src)),
-            _ if in_drawing && tag != "svg" => Err(refuse("a shape cannot hold a picture", "swap the whole <svg>")),
-            _ => {
-                // What stood for the picture, a drawing or a gradient, makes way; words over it stay.
-                if in_drawing || self.document.text_content(node).trim().is_empty() {
-                    self.unlocked(self.document.descendants(node))?;
-                    for child in self.document.child_elements(node).map(|(child, _)| child).collect::<Vec<_>>() {
-                        self.set_style(child, "visibility: hidden")?;
-                    }
-                }
-                self.set_style(node, &format!("background: url({}) center / cover no-repeat", inline::quoted(src)))
-            }
-        }
-    }
-
-    fn set_icon(&mut self, node: DomId, name: &str) -> Applied {
-        if self.document.element(node).is_some_and(|it| is_void(&it.tag) || (it.is_svg && it.tag != "svg")) {
-            return Err(refuse("that element cannot hold an icon", "name an <svg>, or the element around it"));
-        }
-        let name = Icon::find(name)?.name;
-        let drawing = icon::drawing_in(self.document, node).unwrap_or(node);
-        self.unlocked(self.document.ancestors(drawing))?;
-        // A marker further in names the same drawing, and would win.
-        let inner = self.document.ancestors(drawing).take_while(|&inner| inner != node);
-        let markers: Vec<_> = inner.filter(|&inner| self.attribute(inner, icon::MARKER).is_some()).collect();
-        for holder in markers.into_iter().chain([node]) {
-            self.document.set_attribute(holder, icon::MARKER, name);
-        }
-        self.index();
-        Ok(())
     }
 
     /// The outermost element that means the background, or else the body.

@@ -155,3 +155,21 @@ fn an_edit_that_cannot_hold_is_skipped_and_says_why() {
         assert!(matches!(skipped, [only] if only.reason.to_string().contains(cause)), "{cause}: {skipped:?}");
     }
 }
+
+#[test]
+fn an_icon_takes_the_place_of_a_swapped_picture() {
+    let page = |icon: &str| format!("<i data-kv-id=mark data-kv-icon={icon}></i>");
+    let picture = "data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'><rect width='9' height='9'/></svg>";
+    let edits =
+        json!([{"op": "set_image", "id": "mark", "src": picture}, {"op": "set_icon", "id": "mark", "icon": "star"}]);
+    assert_eq!(edited(&page("rocket"), edits).scene().root, design(&page("star")).scene().root);
+}
+
+#[test]
+fn an_edit_that_one_member_of_a_group_refuses_changes_none() {
+    let page = "<p data-kv-group=g>a</p><p data-kv-group=g>b <i data-kv-lock>c</i></p>";
+    let edits = serde_json::from_value(json!([{"op": "set_text", "id": "g", "text": "New"}])).unwrap();
+    let skipped = try_design(Source { edits, ..source(page) }).unwrap();
+    assert_eq!(skipped.skipped_edits().len(), 1);
+    assert_eq!(skipped.scene().root, design(page).scene().root);
+}
