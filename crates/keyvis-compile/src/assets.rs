@@ -1,15 +1,13 @@
 //! The fonts and images of one design, loaded once however often it is compiled.
 
-use std::io::Cursor;
 use std::sync::Arc;
 
-use image::metadata::Orientation;
-use image::{ImageDecoder, ImageReader};
 use keyvis_layout::{Fonts, NaturalSize};
 use keyvis_scene::{AssetIndex, Blob, Diagnostic, Diagnostics, Size, Span};
 use keyvis_style::{Loader, Resources};
 use rustc_hash::FxHashMap;
 
+use crate::image_header::{Header, is_unfinished_jpeg};
 use crate::limits;
 use crate::svg::SvgFile;
 
@@ -74,13 +72,21 @@ impl Assets {
         limits::check_svg_parts(self.svg_parts).map_err(|refusal| self.diagnostics.push(refusal)).is_ok()
     }
 
-    /// Reads only the header, which gives the size as the picture stands upright.
+    /// Whether the image at `url` was asked for and could not be had.
+    pub fn has_failed(&self, url: &str) -> bool {
+        self.pictures.get(url).is_some_and(Option::is_none)
+    }
+
     pub fn add_raster(&mut self, name: &str, file: Blob) -> Result<(AssetIndex, Size), Diagnostic> {
-        let size = upright_size(&file).map_err(|cause| unreadable(name, cause))?;
+        let Header { size, has_foreign_profile } = Header::read(&file).map_err(|cause| unreadable(name, cause))?;
         limits::check_size(name, size)?;
-        if has_foreign_profile(&file) {
+        if has_foreign_profile {
             let message = format!("{name} has a colour profile, which is ignored");
             self.diagnostics.push(Diagnostic::info("drawn_differently", message, "convert it to sRGB"));
+        }
+        if is_unfinished_jpeg(&file) {
+            let message = format!("{name} is cut short, so part of the picture is missing");
+            self.diagnostics.push(Diagnostic::warning("truncated_input", message, "save or download it again"));
         }
         let asset = self.images.iter().position(|known| *known == file).unwrap_or_else(|| {
             self.images.push(file);
@@ -88,26 +94,6 @@ impl Assets {
         });
         Ok((asset, size))
     }
-}
-
-/// A profile names itself, in ASCII or in UTF-16.
-fn has_foreign_profile(file: &[u8]) -> bool {
-    let profile = decoder(file).and_then(|mut decoder| decoder.icc_profile()).ok().flatten();
-    profile.is_some_and(|bytes| !String::from_utf8_lossy(&bytes).replace('\0', "").contains("sRGB"))
-}
-
-fn decoder(file: &[u8]) -> image::ImageResult<impl ImageDecoder> {
-    ImageReader::new(Cursor::new(file)).with_guessed_format()?.into_decoder()
-}
-
-fn upright_size(file: &[u8]) -> image::ImageResult<Size> {
-    use Orientation::{Rotate90, Rotate90FlipH, Rotate270, Rotate270FlipH};
-    let mut decoder = decoder(file)?;
-    let (width, height) = decoder.dimensions();
-    Ok(match decoder.orientation() {
-        Ok(Rotate90 | Rotate270 | Rotate90FlipH | Rotate270FlipH) => Size { width: height, height: width },
-        _ => Size { width, height },
-    })
 }
 
 pub(crate) fn unreadable(name: &str, cause: impl std::fmt::Display) -> Diagnostic {

@@ -131,6 +131,8 @@ fn is_element(page: &Page, node: NodeId) -> bool {
     let is_marked = || MARKERS.iter().any(|&name| name != ids::DERIVED && styled.attribute(name).is_some());
     match styled.tag() {
         "br" | "wbr" => is_marked(),
+        // A box that the browser adds.
+        "slot" if styled.dom.is_none() => false,
         tag if page.is_inside_svg(node) => {
             matches!(tag, "text" | "foreignObject") || !styled.animations.is_empty() || is_marked()
         }
@@ -139,15 +141,7 @@ fn is_element(page: &Page, node: NodeId) -> bool {
 }
 
 fn tag(node: &StyledNode) -> &str {
-    match node.pseudo() {
-        None => node.tag(),
-        Some(Pseudo::Before) => "::before",
-        Some(Pseudo::After) => "::after",
-        Some(Pseudo::Marker) => "::marker",
-        Some(Pseudo::FirstLetter) => "::first-letter",
-        Some(Pseudo::FirstLine) => "::first-line",
-        Some(Pseudo::Placeholder) => "::placeholder",
-    }
+    node.pseudo().map_or(node.tag(), |pseudo| pseudo.name())
 }
 
 fn marked(page: &Page, node: NodeId, diagnostics: &mut Diagnostics) -> Element {

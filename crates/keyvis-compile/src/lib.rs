@@ -17,6 +17,7 @@ mod environment;
 mod html;
 mod icon;
 mod ids;
+mod image_header;
 pub mod limits;
 mod motion;
 mod page;

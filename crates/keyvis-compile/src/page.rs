@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use keyvis_layout::{Layout, NaturalSize};
 use keyvis_scene::{Diagnostic, Moment, Rect, Size};
 use keyvis_style::{
-    Conditions, ContainerType, Display, Document, DomId, NodeId, Overflow, StyledNode, StyledTree, Stylist,
+    Conditions, ContainerType, Display, Document, DomId, Element, NodeId, Overflow, StyledNode, StyledTree, Stylist,
 };
 use rustc_hash::FxHashMap;
 
@@ -43,7 +43,8 @@ impl Page {
     ) -> Result<Self, Diagnostic> {
         /// Each pass settles one more level of containers within containers.
         const MOST_PASSES: usize = 4;
-        let (mut containers, mut first_lines, mut missing_images) = (HashMap::new(), HashMap::new(), Vec::new());
+        let (mut containers, mut first_lines) = (HashMap::new(), HashMap::new());
+        let mut missing_images = described_failures(document, assets);
         let mut passes = 1;
         loop {
             let fonts = RefCell::new(&mut assets.fonts);
@@ -61,7 +62,7 @@ impl Page {
             let page = Self::lay_out(tree, view, assets);
             let sizes = if page.tree.depends_on_containers { page.containers() } else { HashMap::new() };
             let lines = page.tree.measure_first_lines(|text| page.layout[text].text.iter().map(|it| &it.run));
-            let missing = page.missing_images(assets);
+            let missing = described_failures(document, assets);
             if (sizes == containers && lines == first_lines && missing == missing_images) || passes == MOST_PASSES {
                 return Ok(page);
             }
@@ -70,7 +71,8 @@ impl Page {
     }
 
     fn lay_out(tree: StyledTree, view: View, assets: &mut Assets) -> Self {
-        let sizes = (0..tree.nodes.len()).filter_map(|node| Some((node, natural_size(&tree, node, assets)?)));
+        let sizes = (0..tree.nodes.len())
+            .filter_map(|node| Some((node, zoomed(natural_size(&tree, node, assets)?, &tree[node]))));
         let replaced: FxHashMap<_, _> = sizes.collect();
         let natural_size = |node| replaced.get(&node).copied();
         let mut layout = Layout::empty(&tree);
@@ -89,17 +91,6 @@ impl Page {
             Some((styled.dom?, (content.width, content.height)))
         };
         nodes.filter_map(size).collect()
-    }
-
-    /// Those that have a description to show in place of their picture.
-    fn missing_images(&self, assets: &mut Assets) -> Vec<DomId> {
-        let is_described =
-            |node: &&StyledNode| node.tag() == "img" && node.attribute("alt").is_some_and(|alt| !alt.is_empty());
-        let is_missing = |node: &&StyledNode| picture_url(node).and_then(|url| assets.picture(url, None)).is_none();
-        let mut missing: Vec<_> =
-            self.tree.nodes.iter().filter(is_described).filter(is_missing).filter_map(|node| node.dom).collect();
-        missing.sort_unstable();
-        missing
     }
 
     pub fn node_of(&self, dom: DomId) -> Option<NodeId> {
@@ -182,12 +173,24 @@ fn is_inside_svg(tree: &StyledTree, node: NodeId) -> bool {
     parent.is_some_and(|parent| parent.element().is_some_and(|it| it.is_svg) && !is_foreign(parent))
 }
 
+/// The images that are known to have failed, and have a description to show instead. Sorted.
+fn described_failures(document: &Document, assets: &Assets) -> Vec<DomId> {
+    let is_described =
+        |image: &Element| image.tag == "img" && image.attribute("alt").is_some_and(|alt| !alt.is_empty());
+    let has_failed = |image: &Element| picture_url(image).is_none_or(|url| assets.has_failed(url));
+    let failures = document.elements().filter(|(_, element)| is_described(element) && has_failed(element));
+    let mut failures: Vec<_> = failures.map(|(node, _)| node).collect();
+    failures.sort_unstable();
+    failures
+}
+
 /// The image that an element shows in place of content.
-pub(crate) fn picture_url(node: &StyledNode) -> Option<&str> {
-    let first_candidate = || node.attribute("srcset")?.split_whitespace().next().map(|url| url.trim_end_matches(','));
-    let url = match node.tag() {
-        "img" => node.attribute("src").or_else(first_candidate),
-        "video" => node.attribute("poster"),
+pub(crate) fn picture_url(element: &Element) -> Option<&str> {
+    let first_candidate =
+        || element.attribute("srcset")?.split_whitespace().next().map(|url| url.trim_end_matches(','));
+    let url = match &*element.tag {
+        "img" => element.attribute("src").or_else(first_candidate),
+        "video" => element.attribute("poster"),
         _ => None,
     };
     url.map(str::trim).filter(|url| !url.is_empty())
@@ -196,7 +199,7 @@ pub(crate) fn picture_url(node: &StyledNode) -> Option<&str> {
 /// `None` unless the node is a replaced element.
 fn natural_size(tree: &StyledTree, node: NodeId, assets: &mut Assets) -> Option<NaturalSize> {
     let styled = &tree[node];
-    let picture = picture_url(styled).and_then(|url| assets.picture(url, tree.span(node)));
+    let picture = styled.element().and_then(picture_url).and_then(|url| assets.picture(url, tree.span(node)));
     match styled.tag() {
         "svg" if !is_inside_svg(tree, node) => Some(crate::svg::natural_size(|name| styled.attribute(name))),
         "img" if !styled.children.is_empty() => None,
@@ -212,8 +215,14 @@ fn natural_size(tree: &StyledTree, node: NodeId, assets: &mut Assets) -> Option<
     }
 }
 
+fn zoomed(size: NaturalSize, node: &StyledNode) -> NaturalSize {
+    let [width, height] = [size.width, size.height].map(|side| Some(side? * node.style.total_zoom()));
+    NaturalSize { width, height, ..size }
+}
+
 /// The size of Chromium's broken-image icon, which is all the room that an image takes when it fails to load.
 fn broken_image_size(image: &StyledNode) -> NaturalSize {
-    let side = Some(if image.attribute("alt") == Some("") || picture_url(image).is_none() { 0.0 } else { 16.0 });
+    let is_blank = image.attribute("alt") == Some("") || image.element().and_then(picture_url).is_none();
+    let side = Some(if is_blank { 0.0 } else { 16.0 });
     NaturalSize { width: side, height: side, ratio: None }
 }

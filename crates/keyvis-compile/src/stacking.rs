@@ -76,23 +76,12 @@ impl Page {
 
     /// Whether `ancestor` can be the containing block of a box with this `position`.
     pub fn contains(&self, ancestor: NodeId, position: Position) -> bool {
-        let style = &self.tree[ancestor].style;
-        let transforms = || {
-            style.has_transform()
-                || crate::svg::is_foreign(&self.tree[ancestor])
-                || self.tree[ancestor].attribute("transform").is_some()
-                || style.perspective.is_some()
-                || style.transform_style == TransformStyle::Preserve3d
-                || style.contain.paint
-                || style.contain.layout
-                || style.will_change.containing_block
-        };
+        let (styled, is_transformable) = (&self.tree[ancestor], self.is_transformable(ancestor));
+        let is_placed_by_svg = || crate::svg::is_foreign(styled) || styled.attribute("transform").is_some();
         match position {
             Position::Absolute if self.position(ancestor) != Position::Static => true,
             Position::Absolute | Position::Fixed => {
-                !style.filter.is_empty()
-                    || !style.backdrop_filter.is_empty()
-                    || (self.is_transformable(ancestor) && transforms())
+                styled.style.contains_fixed(is_transformable) || (is_transformable && is_placed_by_svg())
             }
             Position::Static | Position::Relative | Position::Sticky => true,
         }
@@ -127,5 +116,6 @@ pub(crate) fn has_effects(style: &ComputedStyle) -> bool {
 fn is_grouped(style: &ComputedStyle) -> bool {
     has_effects(style)
         || style.isolation == Isolation::Isolate
+        || style.box_reflect.is_some()
         || (style.clip.is_some() && style.position.is_out_of_flow())
 }

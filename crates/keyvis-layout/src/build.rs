@@ -2,7 +2,7 @@
 
 use keyvis_scene::Diagnostics;
 use keyvis_style::{
-    ColumnSpan, ComputedStyle, Display, Float, ListStylePosition, ListStyleType, NodeId, Pseudo, StyledTree,
+    ClipPath, ColumnSpan, ComputedStyle, Display, Float, ListStylePosition, ListStyleType, NodeId, Pseudo, StyledTree,
     WritingMode,
 };
 use taffy::LengthPercentageAuto;
@@ -11,7 +11,7 @@ use crate::columns::Columns;
 use crate::convert::{self, Converter};
 use crate::inline::Collector;
 use crate::tree::{BoxId, BoxTree, Kind};
-use crate::{Layout, Level, NaturalSize, controls, items, root};
+use crate::{DISCLOSURE_SIZE, Layout, Level, NaturalSize, controls, items, root};
 
 /// Gives the root box, and sets each node's level in `layout`.
 pub(crate) fn build<'a>(
@@ -145,6 +145,7 @@ impl<'a> Builder<'a, '_> {
         taffy: &mut taffy::Style,
     ) -> (Kind<'a>, Vec<BoxId>) {
         let blocks = self.blocks(style, nodes);
+        self.boxes.trim_text_box(style.text_box_trim, &blocks);
         if style.column_count.is_none() && style.column_width.is_none() {
             return (self.block_kind(style, &blocks, taffy), blocks);
         }
@@ -212,7 +213,14 @@ impl<'a> Builder<'a, '_> {
             (Display::None | Display::TableColumn | Display::TableColumnGroup, _) => {}
             (Display::Contents, _) => self.add_inline(None, node, flow),
             _ if style.position.is_out_of_flow() => flow.line.out_of_flow(self.element(node, Level::OutOfFlow)),
-            _ if style.float != Float::None => flow.line.float(self.element(node, Level::Float)),
+            _ if style.float != Float::None => {
+                let float = self.element(node, Level::Float);
+                let text = styled.children.first().and_then(|&child| self.tree[child].text());
+                self.boxes.seat_initial_letter(float, text.unwrap_or_default(), flow.style);
+                self.boxes.has_shaped_floats |= style.shape_outside != ClipPath::None;
+                flow.line.float(float);
+            }
+            (Display::RubyText, _) => flow.line.annotation(self.element(node, Level::Atomic)),
             _ if styled.pseudo() == Some(Pseudo::Marker) && style.list_style_position == ListStylePosition::Outside => {
                 self.marker = Some(self.element(node, Level::Atomic));
             }
@@ -233,12 +241,15 @@ impl<'a> Builder<'a, '_> {
         }
     }
 
-    /// A bullet inside the line is as wide as the shape that is drawn for it, and one em more.
+    /// A bullet inside the line is as wide as the shape that is drawn for it, and a gap.
     fn bullet(&mut self, node: NodeId) -> BoxId {
         let (style, id) = (self.style(node), self.element(node, Level::Atomic));
         let font = self.boxes.fonts.select(style, ' ');
         let (_, shape) = self.boxes.fonts.instance(font).metrics(style.font_size).bullet();
-        self.boxes.boxes[id].own_width = Some(shape + 1.0 + style.font_size);
+        let is_triangle =
+            matches!(&style.list_style_type, ListStyleType::Named(name) if name.starts_with("disclosure"));
+        let width = if is_triangle { (DISCLOSURE_SIZE + 0.4) * style.font_size } else { shape + 1.0 + style.font_size };
+        self.boxes.boxes[id].own_width = Some(width);
         id
     }
 
@@ -258,9 +269,10 @@ impl<'a> Builder<'a, '_> {
             return self.boxes.fonts.problems().for_each(drop);
         }
         let marker = if makes_line { self.marker.take() } else { None };
-        let paragraph = line.finish(marker, flow.blocks.is_empty(), self.tree.quirks, self.boxes.fonts);
+        let mut paragraph = line.finish(marker, flow.blocks.is_empty(), self.tree.quirks, self.boxes.fonts);
         let place = || start.and_then(|node| self.tree.span(node));
         self.diagnostics.extend(self.boxes.fonts.problems().map(|problem| problem.at(place())));
+        self.boxes.fit_annotations(&mut paragraph);
         flow.blocks.push(self.boxes.add(
             None,
             flow.style,
@@ -314,6 +326,6 @@ impl<'a> Builder<'a, '_> {
 }
 
 fn is_bullet(marker: &ComputedStyle) -> bool {
-    let is_shape = |name: &str| matches!(name, "disc" | "circle" | "square");
+    let is_shape = |name: &str| matches!(name, "disc" | "circle" | "square" | "disclosure-open" | "disclosure-closed");
     marker.content.is_none() && matches!(&marker.list_style_type, ListStyleType::Named(name) if is_shape(name))
 }

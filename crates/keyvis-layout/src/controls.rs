@@ -7,6 +7,8 @@ use crate::NaturalSize;
 use crate::inline::{Collector, Extent};
 use crate::tree::{BoxId, BoxTree, Kind};
 
+const SLIDER_WIDTH: f32 = 129.0;
+
 pub(crate) fn is_control(node: &StyledNode) -> bool {
     matches!(node.tag(), "button" | "input" | "select" | "textarea" | "progress" | "meter")
 }
@@ -19,8 +21,9 @@ fn input_type(node: &StyledNode) -> String {
 pub(crate) fn natural_size(node: &StyledNode) -> Option<NaturalSize> {
     let em = node.style.font_size;
     let (width, height) = match (node.tag(), input_type(node).as_str()) {
+        ("progress", _) | (_, "range") if !node.children.is_empty() => return None,
         (_, "checkbox" | "radio") if node.style.appearance == Appearance::Auto => (13.0, 13.0),
-        (_, "range") => (129.0, 16.0),
+        (_, "range") => (SLIDER_WIDTH, 16.0),
         (_, "color") => (44.0, 23.0),
         ("progress", _) => (10.0 * em, em),
         ("meter", _) => (5.0 * em, em),
@@ -36,6 +39,7 @@ pub(crate) fn adjust<'a>(node: &'a StyledNode, tree: &StyledTree, id: BoxId, box
     let own = &mut boxes.boxes[id];
     // Even as a block, a control is only as wide as it needs to be.
     (own.is_control, own.taffy.item_is_table) = (true, true);
+    own.is_gauge = node.tag() == "progress" || input_type(node) == "range";
     if !matches!(own.kind, Kind::Block) {
         return;
     }
@@ -52,7 +56,8 @@ pub(crate) fn adjust<'a>(node: &'a StyledNode, tree: &StyledTree, id: BoxId, box
     let average = exact_average.round();
     let line_height = Extent::of_text(&font.metrics(node.style.font_size), &node.style).height();
     match (node.tag(), input_type(node).as_str()) {
-        ("button", _) | (_, "button" | "submit" | "reset" | "checkbox" | "radio") => {}
+        (_, "range") => boxes.boxes[id].own_width = Some(SLIDER_WIDTH),
+        ("button" | "progress", _) | (_, "button" | "submit" | "reset" | "checkbox" | "radio") => {}
         ("select", _) => add_room_for_arrow(&node.style, id, boxes),
         ("textarea", _) => {
             // It sits on a line by its bottom edge, as any box that scrolls does.

@@ -24,15 +24,9 @@ pub(crate) fn sides(rect: Rect<f32>) -> Sides {
     Sides { left: rect.left, right: rect.right, top: rect.top, bottom: rect.bottom }
 }
 
-/// Which positioned descendants a box is the containing block of. Transforms do not apply to an inline box.
+/// Which positioned descendants a box is the containing block of.
 pub(crate) fn containing_claims(style: &ComputedStyle, is_transformable: bool) -> ContainingBlockClaims {
-    let transformed = style.has_transform()
-        || style.perspective.is_some()
-        || style.transform_style == css::TransformStyle::Preserve3d
-        || style.will_change.containing_block
-        || style.contain.layout
-        || style.contain.paint;
-    let fixed = (is_transformable && transformed) || !style.filter.is_empty() || !style.backdrop_filter.is_empty();
+    let fixed = style.contains_fixed(is_transformable);
     ContainingBlockClaims { absolute: fixed || style.position != css::Position::Static, fixed }
 }
 
@@ -281,7 +275,7 @@ fn align_item(align: Align) -> Option<AlignItems> {
         Align::FlexStart => AlignItems::FLEX_START,
         Align::FlexEnd => AlignItems::FLEX_END,
         Align::Center => AlignItems::CENTER,
-        Align::Baseline => AlignItems::BASELINE,
+        Align::Baseline | Align::LastBaseline => AlignItems::BASELINE,
         Align::Stretch => AlignItems::STRETCH,
         Align::Normal | Align::SpaceBetween | Align::SpaceAround | Align::SpaceEvenly => AlignItems::NORMAL,
     })
@@ -291,7 +285,7 @@ fn align_content(align: Align) -> AlignContent {
     match align {
         Align::Auto | Align::Normal => AlignContent::NORMAL,
         Align::Start | Align::Left | Align::Baseline => AlignContent::START,
-        Align::End | Align::Right => AlignContent::END,
+        Align::End | Align::Right | Align::LastBaseline => AlignContent::END,
         Align::FlexStart => AlignContent::FLEX_START,
         Align::FlexEnd => AlignContent::FLEX_END,
         Align::Center => AlignContent::CENTER,

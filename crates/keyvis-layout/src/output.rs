@@ -87,6 +87,8 @@ pub struct TextFragment {
     pub run: GlyphRun,
     /// Of the style's first font, at its size, whichever font drew the run.
     pub metrics: FontMetrics,
+    /// How far `vertical-align` has put it below the box that underlines it.
+    pub sunk: f32,
 }
 
 /// In pixels. Ascent and descent are whole, as in Chromium.
@@ -105,6 +107,9 @@ impl FontMetrics {
         (room, ((room + 1.0) / 2.0).floor())
     }
 }
+
+/// The side of the square that holds a `<summary>`'s triangle, as a share of the font size.
+pub const DISCLOSURE_SIZE: f32 = 0.66;
 
 /// A straight line that fills `rect`.
 #[derive(Debug, Clone, Copy, PartialEq)]

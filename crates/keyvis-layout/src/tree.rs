@@ -1,11 +1,11 @@
-//! The box tree, and its side of taffy's traits.
+//! The box tree, and how each kind of box is computed.
 
 use keyvis_style::{ComputedStyle, Length, NodeId, Sizing, WritingMode};
 use rustc_hash::FxHashMap;
 use taffy::{
-    AvailableSpace, BlockContext, BoxSizing, Cache, CacheTree, CalcHandle, ContainingBlockClaims, DetailedGridInfo,
-    DetailedLayoutInfo, LayoutInput, LayoutOutput, LayoutPartialTree, LengthPercentageAuto, Line, MaybeMath,
-    MaybeResolve, OofCandidates, OofPositioningArea, RequestedAxis, ResolveOrZero, RunMode, Size, SizingMode, Style,
+    AvailableSpace, BlockContext, BoxSizing, Cache, CalcHandle, ContainingBlockClaims, DetailedLayoutInfo, LayoutInput,
+    LayoutOutput, LayoutPartialTree, LengthPercentageAuto, Line, MaybeMath, MaybeResolve, OofCandidates,
+    OofPositioningArea, RequestedAxis, ResolveOrZero, RunMode, Size, SizingMode, Style,
 };
 
 use crate::columns::Columns;
@@ -27,6 +27,7 @@ pub(crate) struct BoxTree<'a> {
     /// Heights and baselines by cell, cell width and table width. Taffy's cache keeps one full layout a box, so without
     /// these each level of nested tables would double the work.
     pub cell_measures: FxHashMap<(BoxId, u32, u32), (f32, Option<f32>)>,
+    pub has_shaped_floats: bool,
 }
 
 pub(crate) struct LayoutBox<'a> {
@@ -39,6 +40,8 @@ pub(crate) struct LayoutBox<'a> {
     /// The positioned boxes whose containing block this is.
     pub hoisted: Vec<BoxId>,
     pub is_control: bool,
+    /// A control that holds no text, and so sits on a line by its bottom border.
+    pub is_gauge: bool,
     /// The inline elements that this block interrupts.
     pub inside: Vec<NodeId>,
     /// Of a fieldset: the child that stands on its top border.
@@ -54,6 +57,12 @@ pub(crate) struct LayoutBox<'a> {
     /// What it draws itself, from its own corner.
     pub placed: Vec<Placed>,
     pub last_baseline: Option<f32>,
+    /// Of a float: its border box as last measured, which lines need before it has a layout.
+    pub float_size: Size<f32>,
+    /// Of an initial letter: what is added to its top margin.
+    pub lowered: f32,
+    /// Of a flex or grid item: it is lined up by its last line.
+    pub aligns_by_last_line: bool,
 }
 
 pub(crate) enum Kind<'a> {
@@ -71,7 +80,8 @@ pub(crate) enum Kind<'a> {
 impl<'a> BoxTree<'a> {
     pub fn new(viewport: keyvis_scene::Rect, fonts: &'a mut Fonts) -> Self {
         let viewport = Size { width: viewport.width, height: viewport.height };
-        Self { boxes: Vec::new(), calcs: Vec::new(), fonts, viewport, cell_measures: FxHashMap::default() }
+        let (boxes, calcs, cell_measures) = Default::default();
+        Self { boxes, calcs, fonts, viewport, cell_measures, has_shaped_floats: false }
     }
 
     pub fn add(
@@ -96,6 +106,7 @@ impl<'a> BoxTree<'a> {
             children,
             hoisted: Vec::new(),
             is_control: false,
+            is_gauge: false,
             inside: Vec::new(),
             legend: None,
             own_width: None,
@@ -105,6 +116,9 @@ impl<'a> BoxTree<'a> {
             layout: taffy::Layout::new(),
             placed: Vec::new(),
             last_baseline: None,
+            float_size: Size::ZERO,
+            lowered: 0.0,
+            aligns_by_last_line: false,
         });
         self.boxes.len() - 1
     }
@@ -113,6 +127,7 @@ impl<'a> BoxTree<'a> {
         self.resolve_keyword_limits();
         self.compute_from_scratch(root);
         self.align_subgrids(root);
+        self.clamp_nested_lines(root);
     }
 
     pub fn compute_from_scratch(&mut self, root: BoxId) {
@@ -194,15 +209,24 @@ impl<'a> BoxTree<'a> {
         sizes.map(|size| size.maybe_add(self.outside_sizes(id, parent.width)))
     }
 
-    fn compute_box(&mut self, id: BoxId, inputs: LayoutInput, floats: Option<&mut BlockContext<'_>>) -> LayoutOutput {
+    pub fn compute_box(
+        &mut self,
+        id: BoxId,
+        inputs: LayoutInput,
+        floats: Option<&mut BlockContext<'_>>,
+    ) -> LayoutOutput {
         // The cache knows nothing of floats, neither those that a box avoids nor those that it adds.
         if floats.as_ref().is_some_and(|floats| floats.has_active_floats(0.0) || self.boxes[id].holds_floats) {
             self.boxes[id].cache.clear();
             return self.compute_uncached(id, inputs, floats);
         }
-        taffy::compute_cached_layout(self, id.into(), inputs, |tree, _, inputs| {
+        let output = taffy::compute_cached_layout(self, id.into(), inputs, |tree, _, inputs| {
             tree.compute_uncached(id, inputs, floats)
-        })
+        });
+        if self.has_shaped_floats && inputs.axis != RequestedAxis::Horizontal {
+            self.boxes[id].float_size = output.size;
+        }
+        output
     }
 
     fn compute_uncached(
@@ -217,6 +241,7 @@ impl<'a> BoxTree<'a> {
                 inputs.known_dimensions.height.or_else(|| self.height_by_ratio(id, inputs));
             inputs.known_dimensions_are_definite.height = true;
         }
+        inputs.known_dimensions.height = inputs.known_dimensions.height.or_else(|| self.contained_height(id, inputs));
         // Room below limits nothing in horizontal writing, but taffy would stretch flex items to it.
         if self.boxes[id].style.writing_mode == WritingMode::HorizontalTb
             && matches!(self.boxes[id].kind, Kind::Flex | Kind::Grid)
@@ -229,6 +254,15 @@ impl<'a> BoxTree<'a> {
             return self.without_width_limits(id, |tree| tree.compute_content(id, inputs, floats));
         }
         self.compute_content(id, inputs, floats)
+    }
+
+    /// Under size containment a box is as high as if it were empty.
+    fn contained_height(&self, id: BoxId, inputs: LayoutInput) -> Option<f32> {
+        self.boxes[id].node.filter(|_| self.boxes[id].style.contain.block_size)?;
+        let empty = self.padding_and_border(id, inputs.parent_size.width).vertical_axis_sum();
+        let [size, min, max] = self.styled_sizes(id, inputs.parent_size);
+        let is_open = size.height.is_none() || inputs.sizing_mode == SizingMode::ContentSize;
+        is_open.then(|| empty.maybe_clamp(min.height, max.height))
     }
 
     /// Taffy applies `min-width` and `max-width` even to the content's size, which skews how flex items shrink.
@@ -268,6 +302,9 @@ impl<'a> BoxTree<'a> {
             if let (Some(area), Some(_)) = (output.oof_positioning_area, own.node) {
                 let claims = containing_claims(own.style, true);
                 output.oof_candidates = self.position_within(id, &output.oof_candidates, area, claims);
+            }
+            if self.boxes[id].aligns_by_last_line {
+                output.baselines.first = self.last_baseline(id);
             }
         }
         output
@@ -335,10 +372,6 @@ impl<'a> BoxTree<'a> {
         self.boxes[id].hoisted.extend(result.hoisted.into_iter().map(BoxId::from));
         result.unclaimed
     }
-
-    fn taffy_style(&self, id: taffy::NodeId) -> &Style {
-        &self.boxes[BoxId::from(id)].taffy
-    }
 }
 
 fn measuring_width(parent: Size<Option<f32>>, space: AvailableSpace) -> LayoutInput {
@@ -351,107 +384,5 @@ fn measuring_width(parent: Size<Option<f32>>, space: AvailableSpace) -> LayoutIn
         parent_size: parent,
         available_space: Size { width: space, height: AvailableSpace::MaxContent },
         vertical_margins_are_collapsible: Line::FALSE,
-    }
-}
-
-impl taffy::TraversePartialTree for BoxTree<'_> {
-    type ChildIter<'a>
-        = std::iter::Map<std::slice::Iter<'a, BoxId>, fn(&BoxId) -> taffy::NodeId>
-    where
-        Self: 'a;
-
-    fn child_ids(&self, parent: taffy::NodeId) -> Self::ChildIter<'_> {
-        self.boxes[BoxId::from(parent)].children.iter().map(|&child| child.into())
-    }
-
-    fn child_count(&self, parent: taffy::NodeId) -> usize {
-        self.boxes[BoxId::from(parent)].children.len()
-    }
-
-    fn get_child_id(&self, parent: taffy::NodeId, index: usize) -> taffy::NodeId {
-        self.boxes[BoxId::from(parent)].children[index].into()
-    }
-}
-
-/// Taffy asks for a style under a different name in each role, and gets the same one in all.
-macro_rules! style_getters {
-    ($($kind:ident $getter:ident),+) => {$(
-        type $kind<'a> = &'a Style where Self: 'a;
-
-        fn $getter(&self, id: taffy::NodeId) -> &Style {
-            self.taffy_style(id)
-        }
-    )+};
-}
-
-impl LayoutPartialTree for BoxTree<'_> {
-    type CustomIdent = String;
-    style_getters!(CoreContainerStyle get_core_container_style);
-
-    fn resolve_calc_value(&self, handle: CalcHandle, basis: f32) -> f32 {
-        crate::convert::calc_length(&self.calcs, handle).resolve(basis)
-    }
-
-    fn set_unrounded_layout(&mut self, id: taffy::NodeId, layout: &taffy::Layout) {
-        self.boxes[BoxId::from(id)].layout = *layout;
-    }
-
-    fn compute_child_layout(&mut self, id: taffy::NodeId, inputs: LayoutInput) -> LayoutOutput {
-        self.compute_box(id.into(), inputs, None)
-    }
-}
-
-impl taffy::LayoutBlockContainer for BoxTree<'_> {
-    style_getters!(BlockContainerStyle get_block_container_style, BlockItemStyle get_block_child_style);
-
-    fn compute_block_child_layout(
-        &mut self,
-        id: taffy::NodeId,
-        inputs: LayoutInput,
-        floats: Option<&mut BlockContext<'_>>,
-    ) -> LayoutOutput {
-        self.compute_box(id.into(), inputs, floats)
-    }
-}
-
-impl taffy::LayoutFlexboxContainer for BoxTree<'_> {
-    style_getters!(FlexboxContainerStyle get_flexbox_container_style, FlexboxItemStyle get_flexbox_child_style);
-}
-
-impl taffy::LayoutGridContainer for BoxTree<'_> {
-    style_getters!(GridContainerStyle get_grid_container_style, GridItemStyle get_grid_child_style);
-
-    fn set_detailed_grid_info(&mut self, id: taffy::NodeId, info: DetailedGridInfo) {
-        self.boxes[BoxId::from(id)].grid = DetailedLayoutInfo::Grid(Box::new(info));
-    }
-}
-
-impl taffy::LayoutContainingBlock for BoxTree<'_> {
-    style_getters!(OofItemStyle get_oof_item_style);
-
-    fn clear_hoisted_children(&mut self, id: taffy::NodeId) {
-        self.boxes[BoxId::from(id)].hoisted.clear();
-    }
-
-    fn add_hoisted_children(&mut self, id: taffy::NodeId, hoisted: &[taffy::NodeId]) {
-        self.boxes[BoxId::from(id)].hoisted.extend(hoisted.iter().copied().map(BoxId::from));
-    }
-
-    fn get_detailed_layout_info(&self, id: taffy::NodeId) -> &DetailedLayoutInfo {
-        &self.boxes[BoxId::from(id)].grid
-    }
-}
-
-impl CacheTree for BoxTree<'_> {
-    fn cache_get(&self, id: taffy::NodeId, inputs: &LayoutInput) -> Option<LayoutOutput> {
-        self.boxes[BoxId::from(id)].cache.get(inputs)
-    }
-
-    fn cache_store(&mut self, id: taffy::NodeId, inputs: &LayoutInput, output: LayoutOutput) {
-        self.boxes[BoxId::from(id)].cache.store(inputs, output);
-    }
-
-    fn cache_clear(&mut self, id: taffy::NodeId) {
-        self.boxes[BoxId::from(id)].cache.clear();
     }
 }

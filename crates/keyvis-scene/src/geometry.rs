@@ -15,6 +15,15 @@ impl Point {
     pub const fn new(x: f32, y: f32) -> Self {
         Self { x, y }
     }
+
+    /// The point at `share` of the way to `other`.
+    pub fn towards(self, other: Self, share: f32) -> Self {
+        Self::new(self.x + (other.x - self.x) * share, self.y + (other.y - self.y) * share)
+    }
+
+    pub fn distance(self, other: Self) -> f32 {
+        libm::hypotf(other.x - self.x, other.y - self.y)
+    }
 }
 
 impl std::ops::Add for Point {

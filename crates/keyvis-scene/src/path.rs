@@ -44,6 +44,24 @@ impl Path {
         )
     }
 
+    /// The points along each subpath, with every curve cut into `steps` lines. A closed one ends where it starts.
+    pub fn contours(&self, steps: u16) -> Vec<Vec<Point>> {
+        let mut contours: Vec<Vec<Point>> = Vec::new();
+        for segment in &self.0 {
+            match (*segment, contours.last_mut()) {
+                (Segment::Move(to), _) => contours.push(vec![to]),
+                (_, None) => {}
+                (Segment::Line(to), Some(points)) => points.push(to),
+                (Segment::Quad(a, to), Some(points)) => points.extend(curve([points[points.len() - 1], a, to], steps)),
+                (Segment::Cubic(a, b, to), Some(points)) => {
+                    points.extend(curve([points[points.len() - 1], a, b, to], steps))
+                }
+                (Segment::Close, Some(points)) => points.push(points[0]),
+            }
+        }
+        contours
+    }
+
     pub fn transformed(&self, transform: &Transform) -> Self {
         let map = |point| transform.apply(point);
         let segments = self.0.iter().map(|segment| match *segment {
@@ -55,6 +73,17 @@ impl Path {
         });
         Self(segments.collect())
     }
+}
+
+/// Points along a Bézier curve after its start, by de Casteljau's construction.
+fn curve<const N: usize>(controls: [Point; N], steps: u16) -> impl Iterator<Item = Point> {
+    (1..=steps).map(move |step| {
+        let mut points = controls;
+        for index in (1..N).rev().flat_map(|count| 0..count) {
+            points[index] = points[index].towards(points[index + 1], f32::from(step) / f32::from(steps));
+        }
+        points[0]
+    })
 }
 
 impl From<&RoundedRect> for Path {

@@ -140,11 +140,13 @@ pub(crate) struct Origins {
     pub has_fixed_font_size: bool,
     /// The children are flex or grid items.
     pub has_items: bool,
+    /// The product of its own `zoom` and its ancestors', if any has one.
+    pub zoom: Option<f32>,
 }
 
 impl Origins {
     pub fn inherited(&self) -> Self {
-        Self { variables: self.variables.clone(), has_fixed_font_size: self.has_fixed_font_size, ..Self::default() }
+        Self { variables: self.variables.clone(), declared: LonghandSet::default(), has_items: false, ..*self }
     }
 }
 
@@ -169,6 +171,11 @@ impl ComputedStyle {
     /// Whether the page's own CSS or attributes set this longhand on the element itself.
     pub fn declares(&self, longhand: &str) -> bool {
         LONGHANDS.iter().position(|known| known.name == longhand).is_some_and(|id| self.origins.declared.contains(id))
+    }
+
+    /// What `zoom` multiplies its lengths by.
+    pub fn total_zoom(&self) -> f32 {
+        self.origins.zoom.unwrap_or(1.0)
     }
 
     /// The value of a custom property such as `--accent`, as CSS.

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use keyvis_scene::{BlendMode, Easing, FillMode, LineCap, LineJoin, MaskComposite, PlayDirection, Rgba, Sides};
 
 use crate::longhand::properties;
-use crate::parse::{boxes::*, color::*, effects::*, grid::*, image::*, number::*, text::*, *};
+use crate::parse::{boxes::*, color::*, effects::*, grid::*, image::*, number::*, shape::*, text::*, *};
 use crate::values::*;
 
 properties! {
@@ -68,6 +68,8 @@ properties! {
         "text-emphasis-color" text_emphasis_color: CssColor = "currentcolor", color;
         "text-underline-offset" text_underline_offset: Option<f32> = "auto", unless("auto", font_relative);
         "text-underline-position" text_underline_position: UnderlinePosition = "auto", keyword;
+        /// Over, and under.
+        "text-box-edge" text_box_edge: (TextEdge, TextEdge) = "auto", text_edges;
         "text-decoration-skip-ink" text_decoration_skip_ink: SkipInk = "auto", keyword;
     }
     reset "Text" {
@@ -83,6 +85,9 @@ properties! {
         "-webkit-box-orient" box_orient: BoxOrient = "horizontal", keyword;
         /// Such an element computes to a horizontal inline block.
         "text-combine-upright" text_combine_upright: TextCombine = "none", keyword;
+        /// How many lines deep the letter is. It has been given its size, and floats.
+        "initial-letter" initial_letter: Option<f32> = "normal", unless("normal", initial_letter);
+        "text-box-trim" text_box_trim: TextBoxTrim = "none", keyword;
         "unicode-bidi" unicode_bidi: UnicodeBidi = "normal", keyword;
         "box-decoration-break" box_decoration_break: BoxDecorationBreak = "slice", keyword;
     }
@@ -95,6 +100,8 @@ properties! {
         "left" left: Option<Length> = "auto", unless("auto", length);
         "z-index" z_index: Option<i32> = "auto", unless("auto", integer);
         "float" float: Float = "none", keyword;
+        "shape-outside" shape_outside: ClipPath = "none", shape_outside;
+        "shape-margin" shape_margin: Length = "0", extent;
         "clear" clear: Clear = "none", keyword;
         "box-sizing" box_sizing: BoxSizing = "content-box", keyword;
         "width" width: Sizing = "auto", sizing("auto");
@@ -120,6 +127,8 @@ properties! {
         "container-name" container_name: List<Name> = "none", none_or(spaces(name));
         "object-fit" object_fit: ObjectFit = "fill", keyword;
         "object-position" object_position: Pair = "50% 50%", position;
+        /// Its own factor. Lengths have already been multiplied by [`ComputedStyle::total_zoom`].
+        "zoom" zoom: f32 = "normal", zoom;
         "appearance" appearance: Appearance = "none", keyword;
     }
     inherited "Boxes" {
@@ -256,6 +265,11 @@ properties! {
         "transform-origin" transform_origin: Translation = "50% 50%", transform_origin;
         "transform-box" transform_box: BoxArea = "view-box", keyword;
         "transform-style" transform_style: TransformStyle = "flat", keyword;
+        "offset-path" offset_path: ClipPath = "none", clip_path;
+        "offset-distance" offset_distance: Length = "0", length;
+        "offset-rotate" offset_rotate: OffsetRotation = "auto", offset_rotation;
+        "offset-anchor" offset_anchor: Option<Pair> = "auto", unless("auto", position);
+        "-webkit-box-reflect" box_reflect: Option<Arc<Reflection>> = "none", unless("none", reflection);
         "perspective" perspective: Option<f32> = "none", unless("none", distance);
         "perspective-origin" perspective_origin: Pair = "50% 50%", position;
         "backface-visibility" backface_visibility: BackfaceVisibility = "visible", keyword;

@@ -2,6 +2,7 @@
 
 use keyvis_scene::{BlendMode, MaskComposite, Point, Rgba, Sides};
 
+use crate::FontUnits;
 use crate::properties::ComputedStyle;
 use crate::values::*;
 
@@ -98,7 +99,29 @@ impl ComputedStyle {
     }
 
     pub fn has_transform(&self) -> bool {
-        self.transform_functions().next().is_some()
+        self.transform_functions().next().is_some() || self.offset_path != ClipPath::None
+    }
+
+    /// In pixels, given the units of its font.
+    pub(crate) fn line_height_in(&self, units: FontUnits) -> f32 {
+        match self.line_height {
+            LineHeight::Px(height) => height,
+            LineHeight::Times(factor) => factor * self.font_size,
+            LineHeight::Normal => units.line * self.font_size,
+        }
+    }
+
+    /// Whether it is the containing block of all positioned descendants. Transforms do not apply to an inline box.
+    pub fn contains_fixed(&self, is_transformable: bool) -> bool {
+        let is_transformed = || {
+            self.has_transform()
+                || self.perspective.is_some()
+                || self.transform_style == TransformStyle::Preserve3d
+                || self.will_change.containing_block
+                || self.contain.layout
+                || self.contain.paint
+        };
+        !self.filter.is_empty() || !self.backdrop_filter.is_empty() || (is_transformable && is_transformed())
     }
 
     /// The OpenType features of `font-kerning`, `font-variant-*` and `font-feature-settings`. A later one wins.

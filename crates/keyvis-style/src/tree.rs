@@ -43,7 +43,7 @@ pub struct StyledNode {
 
 #[derive(Debug, Clone)]
 pub enum StyledKind {
-    /// With no [`StyledNode::dom`]: the `<img>` of `content` or `list-style-image`, or a `<select>`'s unseen options.
+    /// With no [`StyledNode::dom`]: the `<img>` of `content` or `list-style-image`, or a box that the browser adds.
     Element(Arc<Element>),
     /// Its content is its children.
     Pseudo(Pseudo),
@@ -62,6 +62,31 @@ pub enum Pseudo {
     /// Holds one piece of the text on a block's first line. See [`StyledTree::measure_first_lines`].
     FirstLine,
     Placeholder,
+    SliderTrack,
+    /// Inside the track.
+    SliderThumb,
+    ProgressBar,
+    /// Inside the bar.
+    ProgressValue,
+    FileButton,
+}
+
+impl Pseudo {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Before => "::before",
+            Self::After => "::after",
+            Self::Marker => "::marker",
+            Self::FirstLetter => "::first-letter",
+            Self::FirstLine => "::first-line",
+            Self::Placeholder => "::placeholder",
+            Self::SliderTrack => "::-webkit-slider-runnable-track",
+            Self::SliderThumb => "::-webkit-slider-thumb",
+            Self::ProgressBar => "::-webkit-progress-bar",
+            Self::ProgressValue => "::-webkit-progress-value",
+            Self::FileButton => "::file-selector-button",
+        }
+    }
 }
 
 impl std::ops::Index<NodeId> for StyledTree {

@@ -1,6 +1,6 @@
 //! Strokes that draw themselves.
 
-use keyvis_scene::{Element, Group, Moment, Node, Point, Property, Segment, Shape};
+use keyvis_scene::{Element, Group, Moment, Node, Path, Point, Property, Shape};
 
 use super::presets::DRAWN;
 use super::tracks::share;
@@ -31,7 +31,7 @@ fn draw_partly(group: &mut Group, share: f32) {
             }
             Node::Shape(Shape { outline, fill, stroke: Some(mut stroke) }) if stroke.dashes.is_empty() => {
                 group.children.extend(fill.map(|fill| faded(Node::Shape(Shape::filled(outline.clone(), fill)))));
-                let length = longest_contour(&outline.to_path().0);
+                let length = longest_contour(&outline.to_path());
                 stroke.dashes = vec![length * share, 2.0 * length];
                 group.children.extend((share > 0.0).then(|| Node::Shape(Shape::stroked(outline, *stroke))));
             }
@@ -41,25 +41,7 @@ fn draw_partly(group: &mut Group, share: f32) {
 }
 
 /// Dashes start afresh on each contour, so the longest decides when the drawing is done.
-fn longest_contour(segments: &[Segment]) -> f32 {
-    let distance = |a: Point, b: Point| libm::hypotf(a.x - b.x, a.y - b.y);
-    let (mut longest, mut length, mut start, mut at) = (0.0_f32, 0.0, Point::default(), Point::default());
-    for segment in segments {
-        let points = match *segment {
-            Segment::Move(to) => {
-                (length, start) = (0.0, to);
-                vec![to]
-            }
-            Segment::Line(to) => vec![at, to],
-            Segment::Quad(a, to) => vec![at, a, to],
-            Segment::Cubic(a, b, to) => vec![at, a, b, to],
-            Segment::Close => vec![at, start],
-        };
-        at = points[points.len() - 1];
-        // A curve is about as long as the mean of its chord and its control polygon.
-        length +=
-            (distance(points[0], at) + points.windows(2).map(|pair| distance(pair[0], pair[1])).sum::<f32>()) / 2.0;
-        longest = longest.max(length);
-    }
-    longest
+fn longest_contour(path: &Path) -> f32 {
+    let length = |points: &Vec<Point>| points.array_windows().map(|[from, to]| from.distance(*to)).sum();
+    path.contours(16).iter().map(length).fold(0.0, f32::max)
 }

@@ -21,7 +21,7 @@ pub(crate) struct Piece {
 
 impl Piece {
     pub fn new(node: NodeId, element: ElementIndex, cue: usize, turn: usize, fragment: TextFragment) -> Self {
-        let TextFragment { run, metrics } = &fragment;
+        let TextFragment { run, metrics, .. } = &fragment;
         let height = metrics.ascent + metrics.descent;
         let frame = match run.direction {
             TextDirection::Vertical => Rect::new(run.origin.x - height / 2.0, run.origin.y, height, run.advance),
@@ -68,7 +68,7 @@ pub(crate) fn split_text(fragment: &TextFragment, unit: Unit) -> Vec<TextFragmen
             features: run.features.clone(),
             ..*run
         };
-        pieces.push(TextFragment { run, metrics: fragment.metrics });
+        pieces.push(TextFragment { run, ..*fragment });
         from = to;
     }
     if run.direction == TextDirection::RightToLeft {

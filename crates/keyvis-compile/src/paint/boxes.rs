@@ -1,7 +1,7 @@
 //! What an element's own box draws: shadows, background, border and outline.
 
 use keyvis_layout::BoxFragment;
-use keyvis_scene::{BoxShadow, Group, Node, Outline, Paint, Path, Point, Rect, Rgba, RoundedRect, Sides};
+use keyvis_scene::{BoxShadow, Diagnostic, Group, Node, Outline, Paint, Path, Point, Rect, Rgba, RoundedRect, Sides};
 use keyvis_style::{
     BorderCollapse, BorderStyle, BoxArea, BoxDecorationBreak, ComputedStyle, CssColor, CssImage, Direction, Display,
     EmptyCells, NodeId, Overflow, Visibility,
@@ -164,10 +164,14 @@ impl Painter<'_> {
         Border { shape: boxes.outer, widths: boxes.border, styles, colors }.nodes()
     }
 
-    pub(super) fn outline(&self, node: NodeId) -> Vec<Node> {
+    pub(super) fn outline(&mut self, node: NodeId) -> Vec<Node> {
         let style = &self.page.tree[node].style;
         if style.outline_width <= 0.0 || style.visibility != Visibility::Visible {
             return Vec::new();
+        }
+        if self.page.is_inline(node) && self.page.layout[node].boxes.len() > 1 {
+            let message = "the outline of text that wraps is drawn around each line, not around all of them";
+            self.report(node, Diagnostic::info("drawn_differently", message, "give it display: inline-block"));
         }
         let around = |boxes: &Boxes| Border {
             shape: boxes.outer.inset(Sides::all(-style.outline_width - style.outline_offset.trunc())),

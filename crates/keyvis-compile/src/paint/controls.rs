@@ -1,8 +1,8 @@
-//! Form controls and broken images as Chromium's light theme draws them.
+//! Form controls and broken images as Chromium's themes draw them.
 
 use keyvis_layout::BoxFragment;
 use keyvis_scene::{Node, Path, Point, Rect, Rgba, RoundedRect, Segment, Shape, Stroke};
-use keyvis_style::{Appearance, Direction, NodeId, StyledNode};
+use keyvis_style::{Appearance, Direction, Element, NodeId, StyledNode};
 
 use super::{Painter, snap};
 
@@ -12,6 +12,8 @@ const EDGE: Rgba = Rgba::new(118, 118, 118, 255);
 const TRACK: Rgba = Rgba::new(239, 239, 239, 255);
 const DARK_TRACK: Rgba = Rgba::new(59, 59, 59, 255);
 const DARK_EDGE: Rgba = Rgba::new(133, 133, 133, 255);
+const DARK_ACCENT: Rgba = Rgba::new(153, 200, 255, 255);
+const DARK_METER: Rgba = Rgba::new(116, 179, 116, 255);
 const METER: Rgba = Rgba::new(16, 124, 16, 255);
 
 #[derive(Clone, Copy, PartialEq)]
@@ -22,8 +24,6 @@ enum Control {
     Progress,
     Meter,
     Menu,
-    /// A slider with a track of the page's own.
-    Thumb,
     Swatch,
 }
 
@@ -31,10 +31,10 @@ impl Control {
     fn of(node: &StyledNode) -> Option<Self> {
         let is = |kind: &str| node.attribute("type").is_some_and(|typed| typed.trim().eq_ignore_ascii_case(kind));
         match node.tag() {
+            "progress" | "input" if !node.children.is_empty() && !is("checkbox") && !is("radio") => None,
             "progress" => Some(Self::Progress),
             "meter" => Some(Self::Meter),
             "input" if is("color") => Some(Self::Swatch),
-            "input" if is("range") && node.style.appearance == Appearance::None => Some(Self::Thumb),
             _ if node.style.appearance == Appearance::None => None,
             "input" if is("checkbox") => Some(Self::Checkbox),
             "input" if is("radio") => Some(Self::Radio),
@@ -59,7 +59,7 @@ impl Painter<'_> {
         ];
         let node = &self.page.tree[node];
         let (style, control) = (&node.style, Control::of(node));
-        if control.is_some_and(|control| !matches!(control, Control::Menu | Control::Thumb | Control::Swatch)) {
+        if control.is_some_and(|control| !matches!(control, Control::Menu | Control::Swatch)) {
             return Some(Vec::new());
         }
         let is_themed = matches!(node.tag(), "button" | "input" | "select" | "textarea")
@@ -78,26 +78,30 @@ impl Painter<'_> {
         let node = &self.page.tree[node];
         let Some(control) = Control::of(node) else { return Vec::new() };
         let rect = snap(fragment.border_box);
-        let accent =
-            if node.attribute("disabled").is_some() { DISABLED } else { node.style.accent_color.unwrap_or(ACCENT) };
+        let (default_accent, meter, field, edge) = match node.style.dark_scheme {
+            true => (DARK_ACCENT, DARK_METER, DARK_TRACK, DARK_EDGE),
+            false => (ACCENT, METER, Rgba::WHITE, EDGE),
+        };
+        let is_disabled = node.attribute("disabled").is_some();
+        let accent = if is_disabled { DISABLED } else { node.style.accent_color.unwrap_or(default_accent) };
+        let share = node.element().map_or(0.0, Element::fullness);
         let checked = node.attribute("checked").is_some();
         let square = centred(rect.center(), rect.width.min(rect.height));
         let shapes = match control {
             Control::Checkbox if checked => ticked_box(square, accent),
-            Control::Checkbox => vec![framed(rounded(square, 2.0), Rgba::WHITE, EDGE)],
+            Control::Checkbox => vec![framed(rounded(square, 2.0), field, edge)],
             Control::Radio if checked => {
                 let dot = RoundedRect::ellipse(square.inflate(-0.2 * square.width));
-                vec![framed(RoundedRect::ellipse(square), Rgba::WHITE, accent), Shape::filled(dot, accent)]
+                vec![framed(RoundedRect::ellipse(square), behind(accent), accent), Shape::filled(dot, accent)]
             }
-            Control::Radio => vec![framed(RoundedRect::ellipse(square), Rgba::WHITE, EDGE)],
-            Control::Slider => slider(rect, share(node, 100.0, 0.5), accent),
-            Control::Thumb => slider(rect, share(node, 100.0, 0.5), accent).pop().into_iter().collect(),
+            Control::Radio => vec![framed(RoundedRect::ellipse(square), field, edge)],
+            Control::Slider => slider(rect, share, accent),
             Control::Swatch => {
                 let color = node.attribute("value").and_then(|value| value.trim().parse().ok()).unwrap_or(Rgba::BLACK);
                 vec![framed(snap(fragment.content_box().inflate(-3.0)).into(), color, EDGE)]
             }
-            Control::Progress => bar(rect, rect.height / 2.0, share(node, 1.0, 0.0), accent),
-            Control::Meter => bar(rect, rect.height / 2.0, share(node, 1.0, 0.0), METER),
+            Control::Progress => bar(rect, rect.height / 2.0, share, accent),
+            Control::Meter => bar(rect, rect.height / 2.0, share, meter),
             Control::Menu => {
                 let inner = fragment.padding_box();
                 let x = if node.style.direction == Direction::Ltr { inner.right() - 8.0 } else { inner.x + 8.0 };
@@ -130,14 +134,6 @@ pub(super) fn broken_image(room: Rect) -> Vec<Node> {
     shapes.into_iter().map(Node::Shape).collect()
 }
 
-/// How far `value` is on the way from `min` to `max`.
-fn share(node: &StyledNode, default_max: f32, default: f32) -> f32 {
-    let number = |name| node.attribute(name)?.trim().parse::<f32>().ok();
-    let (min, max) = (number("min").unwrap_or(0.0), number("max").unwrap_or(default_max));
-    let share = number("value").map(|value| (value - min) / (max - min));
-    share.filter(|share| share.is_finite()).map_or(default, |share| share.clamp(0.0, 1.0))
-}
-
 fn centred(center: Point, size: f32) -> Rect {
     Rect::new(center.x - size / 2.0, center.y - size / 2.0, size, size)
 }
@@ -161,12 +157,16 @@ fn needs_dark_track(accent: Rgba) -> bool {
     accent != DISABLED && accent.contrast(TRACK) < accent.contrast(DARK_TRACK).min(3.0)
 }
 
+/// The colour of a tick, and of the ring around a radio's dot.
+fn behind(accent: Rgba) -> Rgba {
+    if needs_dark_track(accent) { DARK_TRACK } else { Rgba::WHITE }
+}
+
 fn ticked_box(square: Rect, accent: Rgba) -> Vec<Shape> {
-    let ink = if needs_dark_track(accent) { DARK_TRACK } else { Rgba::WHITE };
     let tick = polyline(square, [(0.2, 0.5), (0.4, 0.7), (0.8, 0.2)]);
     vec![
         Shape::filled(rounded(square, 2.0), accent),
-        Shape::stroked(tick, Stroke::new(ink.into(), 0.16 * square.height)),
+        Shape::stroked(tick, Stroke::new(behind(accent).into(), 0.16 * square.height)),
     ]
 }
 

@@ -11,7 +11,7 @@ use super::ink::crossings;
 
 /// The lines to draw under the glyphs of a fragment, and those to draw over them.
 pub(super) fn decorations(style: &ComputedStyle, fragment: &TextFragment, font: &Font) -> [Vec<Node>; 2] {
-    let TextFragment { run, metrics } = fragment;
+    let TextFragment { run, metrics, sunk } = fragment;
     let vertical = run.direction == TextDirection::Vertical;
     // Vertical text is decorated as if it lay flat, and then turned.
     let baseline = run.origin.y.round() + if vertical { (metrics.ascent - metrics.descent) / 2.0 } else { 0.0 };
@@ -30,10 +30,11 @@ pub(super) fn decorations(style: &ComputedStyle, fragment: &TextFragment, font: 
                 UnderlinePosition::Under => metrics.descent + decoration.underline_offset.unwrap_or(0.0).round() + 1.0,
                 UnderlinePosition::Auto => decoration.underline_offset.map_or((thickness / 2.0).ceil(), f32::round),
             };
-            under.extend(line(baseline + gap, true));
+            under.extend(line(baseline + gap - if vertical { 0.0 } else { *sunk }, true));
         }
         if decoration.lines.overline {
-            under.extend(line(baseline - metrics.ascent - thickness.floor(), true));
+            let second = if decoration.style == DecorationStyle::Double { thickness.floor() + 1.0 } else { 0.0 };
+            under.extend(line(baseline - metrics.ascent - thickness.floor() - second, true));
         }
         if decoration.lines.line_through {
             over.extend(line(baseline - metrics.ascent / 3.0 - thickness / 2.0, false));

@@ -1,11 +1,10 @@
-//! What CSS does to an element's picture as a whole: filters, clips and masks.
+//! What CSS does to an element's picture as a whole: filters, clips, masks and reflections.
 
-use keyvis_scene::{Backdrop, Filter, Group, MaskLayer, Outline, Path, Point, Rect, RoundedRect, Sides, Transform};
-use keyvis_style::{BasicShape, BoxArea, ClipPath, CssFilter, CssImage, FillRule, MaskMode, NodeId, Pair, ShapeRadius};
+use keyvis_scene::{Backdrop, Filter, Group, MaskLayer, Node, Rect, Sides, Transform};
+use keyvis_style::{BoxArea, ClipPath, ComputedStyle, CssFilter, CssImage, Layer, MaskMode, NodeId, ReflectionSide};
 
 use super::Painter;
 use super::boxes::Boxes;
-use super::gradient::side_distances;
 use crate::limits;
 
 impl Painter<'_> {
@@ -31,7 +30,7 @@ impl Painter<'_> {
         }
         match &style.clip_path {
             ClipPath::Shape(None, area) => group.clip = Some(boxes.area(*area).into()),
-            ClipPath::Shape(Some(shape), area) => group.clip = Some(basic_shape(shape, boxes.area(*area).rect)),
+            ClipPath::Shape(Some(shape), area) => group.clip = Some(shape.outline(boxes.area(*area).rect)),
             ClipPath::Reference(id) => {
                 let found = self.svg_effect(node, "clip-path", id, frame);
                 group.clip = found.clip;
@@ -43,6 +42,27 @@ impl Painter<'_> {
             }
         }
         group
+    }
+
+    /// The mirrored copy of `content` that `-webkit-box-reflect` asks for.
+    pub(super) fn reflection(&mut self, node: NodeId, content: &[Node]) -> Option<Group> {
+        let reflection = self.page.tree[node].style.box_reflect.as_ref()?;
+        let boxes = Boxes::bare(super::snap(self.page.frame(node)));
+        let frame = boxes.outer.rect;
+        let (across, down) = (reflection.gap.resolve(frame.width), reflection.gap.resolve(frame.height));
+        let transform = Transform::affine(match reflection.side {
+            ReflectionSide::Above => [1.0, 0.0, 0.0, -1.0, 0.0, 2.0 * frame.y - down],
+            ReflectionSide::Below => [1.0, 0.0, 0.0, -1.0, 0.0, 2.0 * frame.bottom() + down],
+            ReflectionSide::Left => [-1.0, 0.0, 0.0, 1.0, 2.0 * frame.x - across, 0.0],
+            ReflectionSide::Right => [-1.0, 0.0, 0.0, 1.0, 2.0 * frame.right() + across, 0.0],
+        });
+        let layer = Layer { image: reflection.mask.clone(), ..ComputedStyle::initial().masks().next()? };
+        let mask = (layer.image != CssImage::None).then(|| MaskLayer {
+            content: self.layer(node, &layer, &boxes, boxes.outer),
+            luminance: false,
+            composite: layer.composite,
+        });
+        Some(Group { transform, mask: Vec::from_iter(mask), ..Group::of(content.to_vec()) })
     }
 
     pub fn filters(&mut self, node: NodeId, filters: &[CssFilter], frame: Rect) -> Vec<Filter> {
@@ -97,43 +117,4 @@ impl Painter<'_> {
 fn legacy_clip(edges: Sides<Option<f32>>, frame: Rect) -> Rect {
     let (right, bottom) = (edges.right.unwrap_or(frame.width), edges.bottom.unwrap_or(frame.height));
     Rect::from_edges(edges.left.unwrap_or(0.0), edges.top.unwrap_or(0.0), right, bottom).translate(frame.origin())
-}
-
-/// A `clip-path` shape laid out in `frame`.
-pub(crate) fn basic_shape(shape: &BasicShape, frame: Rect) -> Outline {
-    let Rect { width, height, .. } = frame;
-    let point = |position: &Pair| frame.origin() + position.resolve(width, height);
-    let ellipse =
-        |center: Point, x: f32, y: f32| RoundedRect::ellipse(Rect::new(center.x - x, center.y - y, 2.0 * x, 2.0 * y));
-    let radii = |radius: &ShapeRadius, center: Point, bases: [f32; 2]| match radius {
-        ShapeRadius::Length(length) => bases.map(|basis| length.resolve(basis)),
-        ShapeRadius::ClosestSide => side_distances(center, frame, f32::min),
-        ShapeRadius::FarthestSide => side_distances(center, frame, f32::max),
-    };
-    match shape {
-        BasicShape::Inset(by, corners) => {
-            let (top, bottom) = (by.top.resolve(height), by.bottom.resolve(height));
-            let rect = frame.inset(Sides { top, right: by.right.resolve(width), bottom, left: by.left.resolve(width) });
-            RoundedRect::new(rect, corners.map(|corner| corner.resolve(width, height))).into()
-        }
-        BasicShape::Circle(radius, center) => {
-            let [x, y] = radii(radius, point(center), [libm::hypotf(width, height) / std::f32::consts::SQRT_2; 2]);
-            let radius = if *radius == ShapeRadius::FarthestSide { x.max(y) } else { x.min(y) };
-            ellipse(point(center), radius, radius).into()
-        }
-        BasicShape::Ellipse(across, down, center) => {
-            let [[x, _], [_, y]] = [across, down].map(|radius| radii(radius, point(center), [width, height]));
-            ellipse(point(center), x, y).into()
-        }
-        BasicShape::Polygon(rule, points) => {
-            Outline::Path { path: Path::polygon(points.iter().map(point)), even_odd: *rule == FillRule::EvenOdd }
-        }
-        BasicShape::Path(rule, data) => match Path::try_from(data.to_string()) {
-            Ok(path) => {
-                let path = path.transformed(&Transform::translate(frame.x, frame.y));
-                Outline::Path { path, even_odd: *rule == FillRule::EvenOdd }
-            }
-            Err(_) => Rect::UNBOUNDED.into(),
-        },
-    }
 }

@@ -1,7 +1,7 @@
 //! CSS gradients as scene gradients.
 
 use keyvis_scene::{Extend, Gradient, GradientShape, Paint, Point, Rect, Rgba, Stop, Transform};
-use keyvis_style::{ColorSpace, CssGradient, GradientKind, RadialExtent, RadialSize};
+use keyvis_style::{ColorSpace, CssGradient, GradientKind, RadialExtent, RadialSize, side_distances};
 
 /// The gradient laid out in `area`.
 pub(super) fn gradient_paint(css: &CssGradient, area: Rect) -> Paint {
@@ -60,14 +60,6 @@ fn radii(size: &RadialSize, center: Point, area: Rect) -> [f32; 2] {
         (_, true) => [x, y].map(|side| side * std::f32::consts::SQRT_2),
         (_, false) => [x, y],
     }
-}
-
-/// How far the chosen vertical and horizontal sides are from `center`.
-pub(super) fn side_distances(center: Point, area: Rect, pick: fn(f32, f32) -> f32) -> [f32; 2] {
-    [
-        pick((center.x - area.x).abs(), (area.right() - center.x).abs()),
-        pick((center.y - area.y).abs(), (area.bottom() - center.y).abs()),
-    ]
 }
 
 /// Brings the stops into 0..1, and asks `shape` for the geometry between the CSS offsets that those now stand for.

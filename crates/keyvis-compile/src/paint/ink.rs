@@ -1,6 +1,7 @@
 //! Where glyphs really put ink.
 
-use keyvis_scene::{Font, GlyphRun, Point, Rect};
+use keyvis_layout::reach_within;
+use keyvis_scene::{Font, GlyphRun, Path, Point, Rect, Segment};
 use skrifa::instance::{Location, Size};
 use skrifa::outline::{DrawSettings, OutlinePen};
 use skrifa::{FontRef, GlyphId, MetadataProvider};
@@ -33,65 +34,40 @@ pub(super) fn crossings(run: &GlyphRun, font: &Font, band: Rect) -> Vec<(f32, f3
     let outlines = face.outline_glyphs();
     let crossing = |glyph: &keyvis_scene::Glyph| {
         let origin = run.origin + Point::new(glyph.x, glyph.y);
-        let mut pen = Crossing { heights: (origin.y - band.bottom(), origin.y - band.y), ..Crossing::default() };
+        let mut pen = Pen::default();
         outlines
             .get(GlyphId::new(glyph.id))?
             .draw(DrawSettings::unhinted(Size::new(run.size), &location), &mut pen)
             .ok()?;
-        pen.found.map(|(left, right)| (origin.x + left, origin.x + right))
+        let heights = band.y - origin.y..band.bottom() - origin.y;
+        let (left, right) = reach_within(&pen.0.contours(8), heights, 0.0)?;
+        Some((origin.x + left, origin.x + right))
     };
     run.glyphs.iter().filter_map(crossing).collect()
 }
 
-/// Follows an outline, with y upwards, and notes how far left and right it is while between two heights.
+/// Records an outline, and turns its y downwards.
 #[derive(Default)]
-struct Crossing {
-    heights: (f32, f32),
-    at: Point,
-    found: Option<(f32, f32)>,
-}
+struct Pen(Path);
 
-impl Crossing {
-    fn curve(&mut self, controls: &[Point]) {
-        const STEPS: u8 = 8;
-        let start = self.at;
-        for step in 1..=STEPS {
-            let t = f32::from(step) / f32::from(STEPS);
-            let mut points = [&[start], controls].concat();
-            while points.len() > 1 {
-                let between = |pair: &[Point]| {
-                    Point::new(pair[0].x + (pair[1].x - pair[0].x) * t, pair[0].y + (pair[1].y - pair[0].y) * t)
-                };
-                points = points.windows(2).map(between).collect();
-            }
-            self.line_to(points[0].x, points[0].y);
-        }
-    }
-}
-
-impl OutlinePen for Crossing {
+impl OutlinePen for Pen {
     fn move_to(&mut self, x: f32, y: f32) {
-        self.at = Point::new(x, y);
+        self.0.0.push(Segment::Move(Point::new(x, -y)));
     }
 
     fn line_to(&mut self, x: f32, y: f32) {
-        let (from, (low, high)) = (std::mem::replace(&mut self.at, Point::new(x, y)), self.heights);
-        if from.y.max(y) < low || from.y.min(y) > high || from.y == y {
-            return;
-        }
-        for height in [from.y, y] {
-            let at = from.x + (x - from.x) * (height.max(low).min(high) - from.y) / (y - from.y);
-            self.found = Some(self.found.map_or((at, at), |(left, right)| (left.min(at), right.max(at))));
-        }
+        self.0.0.push(Segment::Line(Point::new(x, -y)));
     }
 
     fn quad_to(&mut self, cx: f32, cy: f32, x: f32, y: f32) {
-        self.curve(&[Point::new(cx, cy), Point::new(x, y)]);
+        self.0.0.push(Segment::Quad(Point::new(cx, -cy), Point::new(x, -y)));
     }
 
     fn curve_to(&mut self, cx0: f32, cy0: f32, cx1: f32, cy1: f32, x: f32, y: f32) {
-        self.curve(&[Point::new(cx0, cy0), Point::new(cx1, cy1), Point::new(x, y)]);
+        self.0.0.push(Segment::Cubic(Point::new(cx0, -cy0), Point::new(cx1, -cy1), Point::new(x, -y)));
     }
 
-    fn close(&mut self) {}
+    fn close(&mut self) {
+        self.0.0.push(Segment::Close);
+    }
 }

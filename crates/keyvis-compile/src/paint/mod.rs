@@ -12,6 +12,7 @@ mod gradient;
 mod ink;
 mod layers;
 mod matrix;
+mod offset;
 mod order;
 mod placement;
 mod replaced;
@@ -22,7 +23,6 @@ use keyvis_style::NodeId;
 use rustc_hash::FxHashSet;
 
 pub(crate) use background::has_background;
-pub(crate) use effects::basic_shape;
 pub(crate) use ink::advance;
 pub(crate) use matrix::flat_step;
 pub(crate) use placement::{Placed, fixed_transform};

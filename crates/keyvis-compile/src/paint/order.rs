@@ -63,6 +63,10 @@ impl Painter<'_> {
         if page.preserves_3d(root) {
             (children, area) = self.paint_planes(&mut context, children, area, &planes);
         }
+        if let Some(reflection) = self.reflection(root, &children) {
+            area = area.union(&reflection.transform.apply_rect(&area));
+            children.insert(0, reflection.into());
+        }
         let mut group = Group { children, ..self.effects(root) };
         let is_backdrop_root = page.is_backdrop_root(root);
         group.isolate = context.blends || (context.reads_backdrop && is_backdrop_root);
@@ -198,7 +202,8 @@ impl Painter<'_> {
                 (_, Level::Float | Level::OutOfFlow) => {}
             }
         }
-        self.add(context, parent, self.outline(parent));
+        let outline = self.outline(parent);
+        self.add(context, parent, outline);
     }
 
     /// Paints part of the node itself, which its own overflow clip leaves alone.

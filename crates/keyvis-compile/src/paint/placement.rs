@@ -103,6 +103,10 @@ impl Painter<'_> {
     fn animate(&mut self, node: NodeId, frame: Rect, reference: Rect, mut functions: Vec<TransformFunction>) -> Matrix {
         let style = &self.page.tree[node].style;
         let mut origin = transform_origin(style, reference);
+        if let Some(offset) = self.along_path(node, reference, origin) {
+            let individual = style.transform_functions().count() - style.transform.len();
+            functions.insert(individual.min(functions.len()), offset);
+        }
         if let Some(index) = self.cast.index(node) {
             let mut tracks = self.schedule.tracks(self.page, node, &self.cast.elements[index].id, frame, reference);
             let mut rest = Placement::default();

@@ -92,7 +92,8 @@ impl Painter<'_> {
         if style.visibility != Visibility::Visible {
             return Vec::new();
         }
-        let Some(content) = picture_url(styled).and_then(|url| self.content(node, &CssImage::Url(url.into()))) else {
+        let url = styled.element().and_then(picture_url);
+        let Some(content) = url.and_then(|url| self.content(node, &CssImage::Url(url.into()))) else {
             let is_broken = styled.tag() == "img" && styled.children.is_empty();
             return if is_broken {
                 clip_to(clip(), room, broken_image(snap(room)))

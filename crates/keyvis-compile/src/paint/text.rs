@@ -1,8 +1,9 @@
 //! Text, with its stroke, shadows and decorations.
 
-use keyvis_layout::TextFragment;
+use keyvis_layout::{DISCLOSURE_SIZE, TextFragment};
 use keyvis_scene::{
-    DropShadow, GlyphRun, Group, Node, Paint, Point, Rect, RoundedRect, Shape, Stroke, Text, TextAlign, TextDirection,
+    DropShadow, GlyphRun, Group, Node, Paint, Path, Point, Rect, RoundedRect, Shape, Stroke, Text, TextAlign,
+    TextDirection,
 };
 use keyvis_style::{BoxArea, ComputedStyle, Direction, ListStylePosition, NodeId, Pseudo, Visibility};
 
@@ -89,7 +90,7 @@ impl Painter<'_> {
 
     /// The text, filled with any background that is clipped to it.
     fn over_clipped_background(&mut self, parent: NodeId, text: Text) -> Vec<Node> {
-        let Some(owner) = self.text_background_owner(parent) else { return vec![Node::Text(text)] };
+        let Some(owner) = self.text_background_owner(parent) else { return with_shadows_over_stroke(text) };
         let lines = self.boxes(owner);
         let mut runs_by_line = vec![Vec::new(); lines.len()];
         for run in &text.runs {
@@ -130,7 +131,7 @@ impl Painter<'_> {
         if fits { Node::Text(text) } else { Group::clipped(frame, vec![Node::Text(text)]).into() }
     }
 
-    /// Browsers draw the three plain list markers as shapes, sized by the font's ascent.
+    /// Browsers draw the three plain list markers, and the triangle of a `<summary>`, as shapes.
     fn bullet(&self, marker: NodeId, fragments: &[&TextFragment]) -> Option<Node> {
         const GAP: f32 = 7.0;
         let style = &self.page.tree[marker].style;
@@ -142,6 +143,8 @@ impl Painter<'_> {
             .find_map(|fragment| Some((fragment.run.text.trim().chars().next()?, fragment)))?;
         let (frame, ascent) = (self.page.frame(marker), first.metrics.ascent);
         let (room, size) = first.metrics.bullet();
+        let is_triangle = matches!(sign, '▸' | '▾');
+        let size = if is_triangle { DISCLOSURE_SIZE * style.font_size } else { size };
         let x = match (style.list_style_position, style.direction) {
             (ListStylePosition::Outside, Direction::Ltr) => frame.right() - room - GAP,
             (ListStylePosition::Outside, Direction::Rtl) => frame.x + room + GAP - size,
@@ -149,13 +152,28 @@ impl Painter<'_> {
             (ListStylePosition::Inside, Direction::Rtl) => frame.right() - size,
         };
         let rect = snap(Rect::new(x, first.run.origin.y - ascent + (1.5 * (ascent - room)).floor(), size, size));
+        let triangle = |corners: [(f32, f32); 3]| {
+            let corner =
+                |(right, down): (f32, f32)| Point::new(x + right * size, first.run.origin.y + (down - 1.0) * size);
+            Shape::filled(Path::polygon(corners.map(corner)), style.color)
+        };
         Some(Node::Shape(match sign {
+            '▾' => triangle([(0.0, 0.07), (0.5, 0.93), (1.0, 0.07)]),
+            '▸' if style.direction == Direction::Rtl => triangle([(1.0, 0.0), (0.14, 0.5), (1.0, 1.0)]),
+            '▸' => triangle([(0.0, 0.0), (0.86, 0.5), (0.0, 1.0)]),
             '•' => Shape::filled(RoundedRect::ellipse(rect), style.color),
             '◦' => Shape::stroked(RoundedRect::ellipse(rect), Stroke::new(style.color.into(), 1.0)),
             '▪' | '■' | '◾' => Shape::filled(rect, style.color),
             _ => return None,
         }))
     }
+}
+
+/// With `paint-order: stroke`, Chromium draws the stroke alone, and then the letters with their shadows.
+fn with_shadows_over_stroke(mut text: Text) -> Vec<Node> {
+    let stroke = text.stroke.take_if(|stroke| stroke.under_fill && !text.shadows.is_empty());
+    let under = stroke.is_some().then(|| Text { fill: None, stroke, shadows: Vec::new(), ..text.clone() });
+    under.into_iter().chain([text]).map(Node::Text).collect()
 }
 
 /// Where ordinary letters reach. A box that is sure to hold all ink would overlap the lines around it.
@@ -170,7 +188,7 @@ fn likely_ink(run: &GlyphRun) -> Rect {
 fn alignment(style: &ComputedStyle) -> TextAlign {
     use keyvis_style::TextAlign as Css;
     match (style.text_align, style.direction) {
-        (Css::Center | Css::CenterBlocks, _) => TextAlign::Center,
+        (Css::Center | Css::CenterBlocks | Css::Spread, _) => TextAlign::Center,
         (Css::Justify, _) => TextAlign::Justify,
         (Css::Right, _) | (Css::End, Direction::Ltr) | (Css::Start, Direction::Rtl) => TextAlign::Right,
         (Css::Left | Css::Start | Css::End, _) => TextAlign::Left,

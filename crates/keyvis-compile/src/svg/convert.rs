@@ -15,6 +15,9 @@ use crate::assets::Assets;
 /// The id of a `<g>` that was written around a node of the page, before the node's number.
 pub(super) const WRAPPER_ID: &str = "kv-node-";
 
+/// The id of a `<g>` that was written around a shape with markers.
+pub(super) const MARKED_ID: &str = "kv-marked";
+
 /// The page around an SVG.
 pub(super) trait Host {
     fn assets(&mut self) -> &mut Assets;
@@ -24,6 +27,9 @@ pub(super) trait Host {
     fn open(&mut self, _node: NodeId, _frame: Frames, outer: Transform) -> (Group, Transform) {
         (Group::default(), outer)
     }
+
+    /// Is told the characters of the text that was opened last, each with its box. `outer` leads to the viewport.
+    fn place_letters(&mut self, _letters: &[(char, Rect)], _outer: Transform) {}
 
     /// Whether the node's stroke keeps its width under transforms.
     fn has_fixed_stroke(&self, _node: NodeId) -> bool {
@@ -50,7 +56,7 @@ pub(super) struct Converter<'a> {
     /// Of each of the tree's filters.
     primitives: Vec<Vec<FilterPrimitive>>,
     /// From the current coordinates to the viewport's.
-    outer: Transform,
+    pub(super) outer: Transform,
     fixed_stroke: bool,
 }
 
@@ -89,8 +95,8 @@ impl Converter<'_> {
         let before = (self.outer, self.fixed_stroke);
         let mut group = match source.id().strip_prefix(WRAPPER_ID).and_then(|number| number.parse().ok()) {
             Some(node) => {
-                let [fill, stroke] = [source.bounding_box(), source.stroke_bounding_box()]
-                    .map(|area| area.map(rect).unwrap_or_default());
+                let fill = fill_box(source, false).unwrap_or_default();
+                let stroke = source.stroke_bounding_box().map(rect).unwrap_or_default();
                 let (group, outer) = self.host.open(node, Frames { fill, stroke }, self.outer);
                 (self.outer, self.fixed_stroke) = (outer, self.host.has_fixed_stroke(node));
                 group
@@ -167,6 +173,20 @@ impl Converter<'_> {
             }
         }
     }
+}
+
+/// A browser's bounding box, which unlike usvg's leaves out markers. They are the groups beside a marked shape.
+fn fill_box(group: &usvg::Group, is_marked: bool) -> Option<Rect> {
+    let is_marked = is_marked || group.id() == MARKED_ID;
+    let has_markers = is_marked && group.children().iter().any(|child| matches!(child, usvg::Node::Path(_)));
+    let boxes = group.children().iter().filter_map(|child| match child {
+        usvg::Node::Group(_) if has_markers => None,
+        usvg::Node::Group(inner) => Some(transform(inner.transform()).apply_rect(&fill_box(inner, is_marked)?)),
+        usvg::Node::Path(path) => path.bounding_box().map(rect),
+        usvg::Node::Image(image) => Some(rect(image.bounding_box())),
+        usvg::Node::Text(text) => Some(rect(text.bounding_box())),
+    });
+    boxes.reduce(|all, next| Rect::around(all.corners().into_iter().chain(next.corners())))
 }
 
 fn is_plain(group: &Group) -> bool {

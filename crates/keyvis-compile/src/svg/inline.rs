@@ -1,12 +1,14 @@
 //! Inline SVG as part of the page: its shapes share the page's CSS and can be elements with motion.
 
 use keyvis_scene::{BlendMode, Blob, Diagnostic, DropShadow, Filter, Group, MaskLayer, Node, Outline, Rect, Transform};
-use keyvis_style::{BoxArea, ClipPath, CssFilter, Isolation, NodeId, StyledNode, TransformFunction, VectorEffect};
+use keyvis_style::{
+    BoxArea, ClipPath, CssFilter, Display, Isolation, NodeId, StyledNode, TransformFunction, VectorEffect,
+};
 
 use super::convert::{Frames, Host, convert};
 use super::write::Writer;
 use crate::assets::Assets;
-use crate::paint::{Painter, basic_shape};
+use crate::paint::Painter;
 
 /// Whether the node needs a group that is made here, since usvg cannot do what its style or motion asks.
 pub(super) fn needs_wrapper(painter: &Painter, node: NodeId) -> bool {
@@ -15,6 +17,7 @@ pub(super) fn needs_wrapper(painter: &Painter, node: NodeId) -> bool {
         || (style.transform_box != BoxArea::View && !transform_functions(&painter.page.tree[node]).is_empty())
         || style.filter.iter().any(|filter| matches!(filter, CssFilter::Function(_)))
         || matches!(style.clip_path, ClipPath::Shape(..))
+        || style.offset_path != ClipPath::None
         || style.vector_effect == VectorEffect::NonScalingStroke
         || style.isolation == Isolation::Isolate
 }
@@ -44,6 +47,24 @@ struct Drawing<'a, 'p> {
     view_box: Rect,
     /// From the drawing's viewport to the page.
     world: Transform,
+    /// The `<text>` whose letters come next.
+    text: Option<NodeId>,
+}
+
+impl Drawing<'_, '_> {
+    /// Gives `node` and the elements in it the box of the letters that they take from `boxes`.
+    fn bound_letters(&mut self, node: NodeId, boxes: &mut dyn Iterator<Item = Rect>, to_page: Transform) -> Rect {
+        let styled = &self.painter.page.tree[node];
+        let own = styled.text().unwrap_or_default().chars().filter(|letter| !letter.is_whitespace()).count();
+        let mut area = boxes.take(own).fold(Rect::default(), |all, next| all.union(&next));
+        for &child in styled.children.iter().filter(|_| styled.style.display != Display::None) {
+            area = area.union(&self.bound_letters(child, boxes, to_page));
+        }
+        if let Some(element) = self.painter.cast.element_mut(node).filter(|_| !area.is_empty()) {
+            element.bounds = to_page.apply_rect(&area);
+        }
+        area
+    }
 }
 
 impl Host for Drawing<'_, '_> {
@@ -56,6 +77,7 @@ impl Host for Drawing<'_, '_> {
         // The page may hold an id that only looks like a wrapper's.
         let Some(styled) = painter.page.tree.nodes.get(node) else { return (Group::default(), outer) };
         let style = &styled.style;
+        self.text = (styled.tag() == "text").then_some(node);
         let area = |which| match which {
             BoxArea::View => self.view_box,
             BoxArea::Fill | BoxArea::Content | BoxArea::Padding => frames.fill,
@@ -82,7 +104,7 @@ impl Host for Drawing<'_, '_> {
             filters: painter.filters(node, &functions, frames.fill),
             clip: match &style.clip_path {
                 ClipPath::Shape(shape, which) => {
-                    Some(shape.as_ref().map_or(area(*which).into(), |shape| basic_shape(shape, area(*which))))
+                    Some(shape.as_ref().map_or(area(*which).into(), |shape| shape.outline(area(*which))))
                 }
                 ClipPath::None | ClipPath::Reference(_) => None,
             },
@@ -93,6 +115,13 @@ impl Host for Drawing<'_, '_> {
             ..Group::default()
         };
         (group, outer)
+    }
+
+    fn place_letters(&mut self, letters: &[(char, Rect)], outer: Transform) {
+        let mut boxes = letters.iter().filter(|(letter, _)| !letter.is_whitespace()).map(|(_, area)| *area);
+        if let Some(text) = self.text.take() {
+            self.bound_letters(text, &mut boxes, self.world * outer);
+        }
     }
 
     fn has_fixed_stroke(&self, node: NodeId) -> bool {
@@ -117,7 +146,7 @@ impl Painter<'_> {
         let Some(tree) = self.read(node, written) else { return Vec::new() };
         let transform = Transform::translate(snapped.x, snapped.y);
         let world = self.placed[node].world * Transform::translate(room.x, room.y);
-        let group = Group::of(convert(&tree, &mut Drawing { painter: self, view_box, world }));
+        let group = Group::of(convert(&tree, &mut Drawing { painter: self, view_box, world, text: None }));
         if group.children.is_empty() {
             Vec::new()
         } else {

@@ -3,7 +3,7 @@
 use std::sync::{Mutex, PoisonError};
 
 use keyvis_layout::Fonts;
-use keyvis_scene::{Glyph, GlyphRun, Group, Node, Point, Text, TextAlign, Transform};
+use keyvis_scene::{Font, Glyph, GlyphRun, Group, Node, Point, Rect, Text, TextAlign, Transform};
 use keyvis_style::{ComputedStyle, FontFamily, FontStyle};
 use usvg::layout::PositionedGlyph;
 use usvg::{FontData, FontKey};
@@ -53,6 +53,18 @@ fn stretch(glyph: &PositionedGlyph) -> f32 {
     Some(matrix.sx / matrix.sy).filter(|ratio| !matrix.has_skew() && ratio.is_normal()).unwrap_or(1.0)
 }
 
+/// Each character with the box of its glyph, which is as high as the font and as wide as the advance.
+fn letter_boxes(run: &GlyphRun, font: &Font, placed: Transform) -> Vec<(char, Rect)> {
+    let (ascent, descent) = ((font.ascent * run.size).round(), (font.descent * run.size).round());
+    let ends = run.glyphs.iter().skip(1).map(|next| next.cluster as usize).chain([run.text.len()]);
+    let letters = run.glyphs.iter().zip(ends).flat_map(|(glyph, end)| {
+        let width = advance(font, run.size, glyph.id).unwrap_or(run.size) + run.letter_spacing;
+        let area = (placed * run.place(glyph)).apply_rect(&Rect::from_edges(0.0, -ascent, width, descent));
+        run.text[glyph.cluster as usize..end].chars().map(move |letter| (letter, area))
+    });
+    letters.collect()
+}
+
 impl Converter<'_> {
     pub(super) fn text(&mut self, source: &usvg::Text) -> Vec<Node> {
         let chunk = source.chunks().first();
@@ -69,7 +81,7 @@ impl Converter<'_> {
             TextAlign::Right => -letter_spacing,
             _ => 0.0,
         };
-        let mut nodes = Vec::new();
+        let (mut nodes, mut letters) = (Vec::new(), Vec::new());
         for span in source.layouted().iter().filter(|span| span.visible && !span.positioned_glyphs.is_empty()) {
             nodes.extend([&span.underline, &span.overline].into_iter().flatten().filter_map(|line| self.path(line)));
             let (fill, stroke) =
@@ -77,9 +89,12 @@ impl Converter<'_> {
             let stretches = span.positioned_glyphs.chunk_by(|a, b| a.font == b.font);
             let stretch = stretch(&span.positioned_glyphs[0]);
             let into_text = Transform::scale(1.0 / stretch, 1.0) * Transform::translate(shift, 0.0);
-            let runs = stretches.map(|glyphs| self.run(glyphs, letter_spacing, into_text)).collect();
-            let text = Node::Text(Text { runs, fill, stroke, shadows: Vec::new(), align });
+            let runs: Vec<_> = stretches.map(|glyphs| self.run(glyphs, letter_spacing, into_text)).collect();
             let stretched = Transform::scale(stretch, 1.0);
+            for run in &runs {
+                letters.extend(letter_boxes(run, &self.host.assets().fonts.used()[run.font], stretched));
+            }
+            let text = Node::Text(Text { runs, fill, stroke, shadows: Vec::new(), align });
             nodes.push(if stretched.is_identity() {
                 text
             } else {
@@ -87,6 +102,7 @@ impl Converter<'_> {
             });
             nodes.extend(span.line_through.as_ref().and_then(|line| self.path(line)));
         }
+        self.host.place_letters(&letters, self.outer);
         nodes
     }
 

@@ -6,11 +6,11 @@ use std::collections::BTreeMap;
 use keyvis_scene::{Blob, Diagnostic, Rect};
 use keyvis_style::{
     ClipPath, ComputedStyle, CssFilter, CssImage, Display, Keyword, MaskMode, NodeId, Resources, StyledTree,
-    TextTransform, WhiteSpaceCollapse,
+    TextAnchor, TextTransform, WhiteSpaceCollapse,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::convert::WRAPPER_ID;
+use super::convert::{MARKED_ID, WRAPPER_ID};
 use super::inline::{needs_wrapper, transform_functions};
 use super::properties::{Attribute, INHERITED, OWN, geometry, reference};
 use super::{IMAGE_HREF, is_drawn_in_place};
@@ -27,7 +27,7 @@ impl<'a> SvgIndex<'a> {
         Self { tree, by_id: OnceCell::new() }
     }
 
-    pub(super) fn find(&self, id: &str) -> Option<NodeId> {
+    pub fn find(&self, id: &str) -> Option<NodeId> {
         let index = || {
             let tree = self.tree;
             let named = (0..tree.nodes.len())
@@ -76,6 +76,10 @@ impl<'a, 'p> Writer<'a, 'p> {
             .into_iter()
             .filter_map(|name| Some((name.into(), styled.attribute(name)?.into())));
         let mut attributes: Attributes = kept.collect();
+        let zoom = styled.style.total_zoom();
+        if zoom != 1.0 {
+            attributes.entry("viewBox".into()).or_insert(format!("0 0 {} {}", size.width / zoom, size.height / zoom));
+        }
         attributes.extend(changed(&INHERITED, &styled.style, ComputedStyle::initial()));
         self.open_root(root, size, attributes);
         styled.children.iter().for_each(|&child| self.node(child, Some(&styled.style), true));
@@ -158,12 +162,16 @@ impl<'a, 'p> Writer<'a, 'p> {
         if wrapped {
             self.markup.push_str(&format!("<g id=\"{WRAPPER_ID}{node}\">"));
         }
+        let has_markers = in_place && styled.children.is_empty() && has_markers(&styled.style);
+        if has_markers {
+            self.markup.push_str(&format!("<g id=\"{MARKED_ID}\">"));
+        }
         self.written.insert(node);
         self.open(tag, node, attributes);
         for &child in styled.children.iter().filter(|_| !matches!(tag, "use" | "rect")) {
             self.node(child, Some(&styled.style), in_place && tag != "text");
         }
-        self.markup.push_str(&format!("</{tag}>{}", if wrapped { "</g>" } else { "" }));
+        self.markup.push_str(&format!("</{tag}>{}", "</g>".repeat(usize::from(wrapped) + usize::from(has_markers))));
     }
 
     fn is_readable(&mut self, node: NodeId) -> bool {
@@ -225,6 +233,12 @@ impl<'a, 'p> Writer<'a, 'p> {
         attributes.extend(changed(&INHERITED, style, parent.unwrap_or(initial)).chain(changed(&OWN, style, initial)));
         let takes_geometry = matches!(styled.tag(), "rect" | "circle" | "ellipse" | "path" | "image" | "foreignObject");
         attributes.extend(geometry(style).filter(|_| takes_geometry).map(|(name, value)| (name.to_owned(), value)));
+        // A browser counts the spacing after the last letter when it anchors a line, and usvg does not.
+        if styled.children.iter().any(|&child| tree[child].tag() == "textPath") {
+            let share =
+                [TextAnchor::Start, TextAnchor::Middle].iter().position(|it| *it == style.text_anchor).unwrap_or(2);
+            attributes.entry("dx".into()).or_insert((-style.letter_spacing * share as f32 / 2.0).to_string());
+        }
         attributes.extend(
             self.effects(node, wrapped).into_iter().filter_map(|(name, value)| Some((name.to_owned(), value?))),
         );
@@ -294,6 +308,10 @@ impl<'a, 'p> Writer<'a, 'p> {
         }
         self.markup.push('>');
     }
+}
+
+fn has_markers(style: &ComputedStyle) -> bool {
+    style.marker_start.is_some() || style.marker_mid.is_some() || style.marker_end.is_some()
 }
 
 /// `display: none` does nothing to a definition, and a `<symbol>` shows when it is used.

@@ -130,6 +130,18 @@ fn a_gif_keeps_a_small_flat_colour_on_a_rich_gradient() {
 }
 
 #[test]
+fn a_jpeg_that_is_cut_short_is_reported() {
+    let folder = Folder::new();
+    let whole = fs::read(folder.export(Card::new(1), "whole.jpg", &ExportOptions::default())).unwrap();
+    let codes = |file: &[u8]| {
+        let page = design(&format!(r#"<img src="data:image/jpeg;base64,{}">"#, BASE64_STANDARD.encode(file)));
+        Vec::from_iter(page.scene().diagnostics.iter().map(|diagnostic| diagnostic.code.to_string()))
+    };
+    assert_eq!(codes(&whole[..whole.len() - 100]), ["truncated_input"]);
+    assert!(codes(&[&whole[..], b"a camera's own data"].concat()).is_empty());
+}
+
+#[test]
 fn an_image_that_is_cut_short_is_left_out_with_a_warning() {
     let folder = Folder::new();
     let whole = fs::read(folder.export(Card::new(1), "whole.gif", &ExportOptions::default())).unwrap();

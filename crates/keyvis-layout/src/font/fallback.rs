@@ -8,19 +8,19 @@ const DEFAULT_FAMILY: &str = "Inter";
 pub(crate) const EMOJI_FAMILY: &str = "Noto Color Emoji";
 
 /// The families that an entry of `font-family` may mean; the first that exists counts. As in Chromium, text marked as
-/// Chinese, Japanese or Korean has generic families of its own.
+/// Chinese, Japanese, Korean or Hindi has generic families of its own.
 pub(crate) fn meanings(family: &FontFamily, region: Option<Region>) -> Vec<String> {
     let (regional, builtin) = match family {
         FontFamily::Named(name) if name.eq_ignore_ascii_case("system-ui") => (None, DEFAULT_FAMILY),
         FontFamily::Named(name) => (None, &**name),
         FontFamily::SansSerif => (Some("Sans"), DEFAULT_FAMILY),
         FontFamily::Serif => (Some("Serif"), "Playfair Display"),
-        FontFamily::Monospace => ((region == Some("JP")).then_some("Sans Mono"), "JetBrains Mono"),
+        FontFamily::Monospace => ((region == Some("CJK JP")).then_some("Sans Mono"), "JetBrains Mono"),
         FontFamily::Cursive | FontFamily::Fantasy => return Vec::new(),
     };
     regional
         .zip(region)
-        .map(|(kind, region)| format!("Noto {kind} CJK {region}"))
+        .map(|(kind, region)| format!("Noto {kind} {region}"))
         .into_iter()
         .chain([builtin.to_owned()])
         .collect()
@@ -48,15 +48,16 @@ pub(crate) fn is_emoji(cluster: &str) -> bool {
     !cluster.contains('\u{fe0e}') && cluster.chars().any(pictorial)
 }
 
-/// How the name of a Noto CJK family ends: whose letterforms it has.
+/// How the name of a Noto family ends: whose letterforms it has.
 pub(crate) type Region = &'static str;
 
 pub(crate) fn region(language: &str) -> Option<Region> {
     Some(match language.to_ascii_lowercase().split('-').collect::<Vec<_>>()[..] {
-        ["ja", ..] => "JP",
-        ["ko", ..] => "KR",
-        ["zh", "tw" | "hk" | "mo" | "hant", ..] => "TC",
-        ["zh", ..] => "SC",
+        ["ja", ..] => "CJK JP",
+        ["hi" | "mr" | "ne", ..] => "Devanagari",
+        ["ko", ..] => "CJK KR",
+        ["zh", "tw" | "hk" | "mo" | "hant", ..] => "CJK TC",
+        ["zh", ..] => "CJK SC",
         _ => return None,
     })
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use harfrust::{Buffer, Feature, ShapeOptions, ShapePlan, ShapePlanKey, ShaperFont, Tag};
-use keyvis_scene::Font;
+use keyvis_scene::{Font, Rect};
 use keyvis_style::{FontSetting, FontUnits, List};
 use skrifa::raw::TableProvider;
 
@@ -112,6 +112,12 @@ impl Instance {
     /// Without kerning, as a share of the size.
     pub fn advance(&self, glyph: u32) -> f32 {
         self.font.glyph_metrics().scaled_f32(1.0).h_advance(glyph.into())
+    }
+
+    /// The box around a glyph's outline, from its origin, with y downwards.
+    pub fn ink(&self, glyph: u32, size: f32) -> Option<Rect> {
+        let ink = self.font.glyph_metrics().scaled_f32(size).extents(glyph.into())?;
+        Some(Rect::new(ink.x_bearing, -ink.y_bearing, ink.width, ink.height))
     }
 
     pub fn has_small_caps(&self) -> bool {

@@ -87,6 +87,11 @@ impl<'a> Collector<'a> {
         self.push(PieceKind::Float(id), "");
     }
 
+    pub fn annotation(&mut self, id: BoxId) {
+        self.push(PieceKind::Annotation { id, base: 0.0 }, "");
+        self.has_content = true;
+    }
+
     pub fn out_of_flow(&mut self, id: BoxId) {
         self.push(PieceKind::OutOfFlow(id), "");
     }
@@ -174,9 +179,22 @@ impl<'a> Collector<'a> {
 
     pub fn finish(self, marker: Option<BoxId>, is_first: bool, quirks: bool, fonts: &mut Fonts) -> Paragraph<'a> {
         let Self { text, items, spans, .. } = self;
-        let (pieces, glyphs) = Default::default();
-        let mut paragraph =
-            Paragraph { text, spans, pieces, glyphs, hyphen: None, ellipsis: None, marker, is_first, quirks };
+        let (pieces, glyphs, hyphen, ellipsis, lines, trimmed) = Default::default();
+        let most_lines = spans[0].style.line_clamp;
+        let mut paragraph = Paragraph {
+            text,
+            spans,
+            pieces,
+            glyphs,
+            hyphen,
+            ellipsis,
+            marker,
+            is_first,
+            quirks,
+            most_lines,
+            lines,
+            trimmed,
+        };
         shape::make_pieces(&mut paragraph, items, fonts);
         paragraph
     }

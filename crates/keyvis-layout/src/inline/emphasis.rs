@@ -11,6 +11,11 @@ use crate::font::StackId;
 /// The share of an ideograph's square that lies above the alphabetic baseline.
 const EM_ASCENT: f32 = 0.88;
 
+/// How far an ideograph's square reaches over the baseline, or to the right of the centre line.
+pub(super) fn em_top(style: &ComputedStyle) -> f32 {
+    style.font_size * if style.writing_mode == WritingMode::HorizontalTb { EM_ASCENT } else { 0.5 }
+}
+
 pub(super) struct Mark {
     character: char,
     font: FontIndex,
@@ -26,9 +31,7 @@ impl Mark {
         let character = style.text_emphasis_style.as_ref()?.chars().next()?;
         let (font, size) = (fonts.pick(stack, character.encode_utf8(&mut [0; 4])), (style.font_size / 2.0).round());
         let (glyph, advance) = fonts.instance(font).glyph(character)?;
-        let text_reach =
-            style.font_size * if style.writing_mode == WritingMode::HorizontalTb { EM_ASCENT } else { 0.5 };
-        Some(Self { character, font, glyph, advance: advance * size, size, reach: (text_reach + size).ceil() })
+        Some(Self { character, font, glyph, advance: advance * size, size, reach: (em_top(style) + size).ceil() })
     }
 
     /// The marks for `text`, given each of its characters and how far along the run its middle lies.

@@ -4,7 +4,7 @@ use keyvis_scene::{Point, Rect, Sides};
 use keyvis_style::{BoxDecorationBreak, Display, Float, LineHeight, Overflow, TextWrapStyle};
 use rustc_hash::FxHashMap;
 use taffy::{
-    AvailableSpace, AxisStaticEdge, AxisStaticPosition, Baselines, BlockContext, Clear, FloatDirection, LayoutInput,
+    AvailableSpace, AxisStaticEdge, AxisStaticPosition, Baselines, BlockContext, FloatDirection, LayoutInput,
     LayoutOutput, OofCandidate, OofCandidates, OofPositioningArea, RequestedAxis, RunMode, Size,
 };
 
@@ -70,13 +70,16 @@ impl<'a> BoxTree<'a> {
         let inners = self.lay_out_inners(paragraph, width, inputs.parent_size.height);
         paragraph.set_widths(width, |piece| if let PieceKind::Atomic(id) = piece { inners[id].width } else { 0.0 });
         let mut sheet = Sheet::new(inputs.run_mode == RunMode::PerformLayout);
-        self.stack_lines(paragraph, width, &inners, floats, &mut sheet);
+        sheet.height = -paragraph.trimmed[0];
+        let lines = self.stack_lines(paragraph, width, &inners, floats, &mut sheet);
+        sheet.height = (sheet.height - paragraph.trimmed[1]).max(0.0);
 
         let size = Size { width, height: inputs.known_dimensions.height.unwrap_or(sheet.height) };
         let mut output = LayoutOutput::from_outer_size(size);
         output.baselines = sheet.baselines;
         output.margins_can_collapse_through = sheet.baselines.first.is_none();
         if inputs.run_mode == RunMode::PerformLayout {
+            paragraph.lines = if sheet.baselines.first.is_some() { lines } else { 0 };
             sheet.turn(paragraph, size.height);
             output.oof_candidates = self.settle_inners(id, paragraph, inners, &sheet);
             self.boxes[id].last_baseline = sheet.baselines.last.filter(|_| !paragraph.is_vertical());
@@ -111,7 +114,8 @@ impl<'a> BoxTree<'a> {
             if style.position.is_out_of_flow() {
                 continue;
             }
-            let edges = Edges::of(style, width);
+            let mut edges = Edges::of(style, width);
+            edges.margin.top += self.boxes[id].lowered;
             let parent = Size { width: Some(width), height };
             let room =
                 if paragraph.marker == Some(id) { f32::MAX } else { (width - edges.margin.horizontal()).max(0.0) };
@@ -136,6 +140,7 @@ impl<'a> BoxTree<'a> {
     fn inline_baseline(&self, id: BoxId, output: &LayoutOutput) -> Option<f32> {
         let atomic = &self.boxes[id];
         match atomic.kind {
+            _ if atomic.is_gauge => Some(output.size.height),
             Kind::Replaced(_) => atomic.is_control.then_some(output.size.height),
             Kind::Block if atomic.style.display == Display::InlineBlock => {
                 let scrolls =
@@ -146,7 +151,7 @@ impl<'a> BoxTree<'a> {
         }
     }
 
-    fn last_baseline(&self, id: BoxId) -> Option<f32> {
+    pub fn last_baseline(&self, id: BoxId) -> Option<f32> {
         let own = &self.boxes[id];
         let in_flow = |child: &&BoxId| {
             !self.boxes[**child].taffy.position.is_out_of_flow() && !self.boxes[**child].taffy.float.is_floated()
@@ -162,6 +167,7 @@ impl<'a> BoxTree<'a> {
         }
     }
 
+    /// Gives how many there are.
     fn stack_lines(
         &mut self,
         paragraph: &Paragraph,
@@ -169,7 +175,7 @@ impl<'a> BoxTree<'a> {
         inners: &Inners,
         mut floats: Option<&mut BlockContext<'_>>,
         sheet: &mut Sheet,
-    ) {
+    ) -> u32 {
         let (style, pieces) = (paragraph.style(), &paragraph.pieces);
         let evenness = match style.text_wrap_style {
             _ if floats.as_ref().is_some_and(|floats| floats.has_active_floats(0.0)) => None,
@@ -191,7 +197,7 @@ impl<'a> BoxTree<'a> {
             if let Some(floats) = floats.as_deref_mut() {
                 // Each float that fits beside what precedes it narrows this very line.
                 loop {
-                    slot = free_slot(paragraph, start, sheet.height, width, floats);
+                    slot = self.free_slot(paragraph, start, Slot { x: 0.0, y: sheet.height, width }, floats);
                     let Some((index, float)) = paragraph.floats(floated.max(start)..end_in(slot)).next() else { break };
                     let before = wrap::line_width(&pieces[start..index]);
                     if before > 0.0 && before + inners[&float].width > slot.width {
@@ -203,7 +209,7 @@ impl<'a> BoxTree<'a> {
             }
             let end = end_in(slot);
             count += 1;
-            let clamped = style.line_clamp.is_some_and(|most| count >= most)
+            let clamped = paragraph.most_lines.is_some_and(|most| count >= most)
                 && pieces[end..].iter().any(|piece| piece.is_content());
             let line = Line::new(paragraph, start..end, slot, indent, clamped);
             let styles = |id: BoxId| self.boxes[id].style;
@@ -222,6 +228,7 @@ impl<'a> BoxTree<'a> {
             }
             start = if clamped { pieces.len() } else { end };
         }
+        count
     }
 
     fn place_float(&self, id: BoxId, inner: &Inner, y: f32, floats: &mut BlockContext<'_>, sheet: &mut Sheet) {
@@ -298,23 +305,6 @@ impl<'a> BoxTree<'a> {
         layout.location = taffy::Point { x: frame.x, y: frame.y };
         layout.size = Size { width: frame.width, height: frame.height };
         (layout.border, layout.padding) = (crate::convert::rect(border), crate::convert::rect(padding));
-    }
-}
-
-/// The highest gap between floats, at or below `y`, that holds the line's first word.
-fn free_slot(paragraph: &Paragraph, start: usize, y: f32, width: f32, floats: &BlockContext<'_>) -> Slot {
-    if !floats.has_active_floats(y) {
-        return Slot { x: 0.0, y, width };
-    }
-    let word =
-        wrap::line_width(&paragraph.pieces[start..wrap::line_end(&paragraph.pieces, start, 0.0, Wrap::InEmergency)]);
-    let mut after = None;
-    loop {
-        let slot = floats.find_content_slot(y, paragraph.spans[0].extent.height(), Clear::None, after);
-        if slot.segment_id.is_none() || slot.width >= word.min(width) {
-            return Slot { x: slot.x, y: slot.y, width: slot.width };
-        }
-        after = slot.segment_id;
     }
 }
 

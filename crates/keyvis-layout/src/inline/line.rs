@@ -3,11 +3,12 @@
 use std::ops::Range;
 
 use keyvis_scene::{FontIndex, Point, Rect, Sides};
-use keyvis_style::{BoxDecorationBreak, ComputedStyle, Overflow, TextAlign, TextOverflow, WritingMode};
+use keyvis_style::{BoxDecorationBreak, ComputedStyle, NodeId, Overflow, TextAlign, TextOverflow, WritingMode};
 use rustc_hash::FxHashMap;
 use taffy::Baselines;
 use unicode_bidi::{BidiInfo, Level};
 
+use super::emphasis::em_top;
 use super::flow::Inners;
 use super::span::{Anchor, Seat};
 use super::{Extent, Paragraph, Piece, PieceKind, Space, Span, runs, wrap};
@@ -123,45 +124,45 @@ impl<'p, 'a> Line<'p, 'a> {
             all.iter().enumerate().filter(|(index, _)| !trimmed(*index)).map(|(_, piece)| piece.clone()).collect();
         let is_last = range.end == paragraph.pieces.len() || all.iter().any(|piece| piece.kind == PieceKind::Break);
         if !is_last && all.last().is_some_and(|piece| piece.hyphen_width() > 0.0) {
-            append(&mut pieces, paragraph.hyphen.as_ref());
+            append(&mut pieces, paragraph.hyphen.as_ref(), None);
         }
         if let Some(last) = pieces.iter_mut().rfind(|piece| piece.is_content()) {
             last.width -= last.cluster().map_or(0.0, |cluster| cluster.kerning_before_space);
         }
         let room = slot.width - indent - paragraph.cloned_edges(range.end, false);
-        let overflows = style.text_overflow == TextOverflow::Ellipsis
-            && style.overflow_x != Overflow::Visible
-            && width(&pieces) > room + 0.02;
-        if let Some(ellipsis) = paragraph.ellipsis.as_ref().filter(|_| clamped || overflows) {
-            truncate(&mut pieces, room - ellipsis.width);
-            append(&mut pieces, Some(ellipsis));
-        }
-
         let align = match style.text_align {
             TextAlign::Justify if is_last => style.text_align_last.unwrap_or(TextAlign::Start),
             align => style.text_align_last.filter(|_| is_last).unwrap_or(align),
         };
-        if align == TextAlign::Justify {
+        if align == TextAlign::Justify && !clamped {
             justify(&mut pieces, &paragraph.text, room);
+        } else if align == TextAlign::Spread {
+            let share = (room - width(&pieces)) / pieces.iter().filter(|piece| piece.is_content()).count() as f32;
+            justify(&mut pieces, &paragraph.text, room - share);
+        }
+        if pieces.iter().any(|piece| piece.level > 0) {
+            let levels: Vec<Level> = pieces.iter().map(|piece| piece.level.into()).collect();
+            pieces = BidiInfo::reorder_visual(&levels).into_iter().map(|index| pieces[index].clone()).collect();
         }
         let free = room - width(&pieces);
+        let overflows = style.text_overflow == TextOverflow::Ellipsis && style.overflow_x != Overflow::Visible;
+        let ellipsis = paragraph.ellipsis.as_ref().filter(|_| clamped || (overflows && free < -0.02));
+        let gained = ellipsis.map_or(0.0, |ellipsis| end_with(ellipsis, &mut pieces, room, is_rtl));
+        // A line is aligned as it was before the cut, which moves only its end.
+        let shift = if is_rtl { -gained } else { 0.0 };
         let (at_start, at_end) = if is_rtl { (free, 0.0) } else { (0.0, free) };
         let offset = match align {
             _ if free < 0.0 => at_start,
-            TextAlign::Center | TextAlign::CenterBlocks => free / 2.0,
+            TextAlign::Center | TextAlign::CenterBlocks | TextAlign::Spread => free / 2.0,
             TextAlign::Left => 0.0,
             TextAlign::Right => free,
             TextAlign::End => at_end,
             TextAlign::Start | TextAlign::Justify => at_start,
         };
-        if pieces.iter().any(|piece| piece.level > 0) {
-            let levels: Vec<Level> = pieces.iter().map(|piece| piece.level.into()).collect();
-            pieces = BidiInfo::reorder_visual(&levels).into_iter().map(|index| pieces[index].clone()).collect();
-        }
         Self {
             paragraph,
             pieces,
-            x: slot.x + offset + if is_rtl || range.start > 0 { 0.0 } else { indent },
+            x: slot.x + offset + shift + if is_rtl || range.start > 0 { 0.0 } else { indent },
             slot,
             is_first: range.start == 0,
             has_spaces: all.iter().any(|piece| piece.space() == Space::Hanging),
@@ -184,12 +185,19 @@ impl<'p, 'a> Line<'p, 'a> {
         if has_height && (!quirks || !self.pieces.iter().any(Piece::is_content)) {
             line.include(spans[0].extent, spans[0].seat);
         }
-        marker.into_iter().for_each(|marker| line.include(inners[&marker].extent, spans[0].seat));
+        // A marker can push the line down, but hangs free below it.
+        marker
+            .into_iter()
+            .for_each(|marker| line.include(Extent { below: 0.0, ..inners[&marker].extent }, spans[0].seat));
         let mut previous = None;
         for piece in self.pieces.iter().filter(|_| has_height) {
             let (span, font) = (&spans[piece.span], piece.cluster().map(|cluster| cluster.font));
             if let PieceKind::Atomic(id) = piece.kind {
                 line.include(inners[&id].extent, self.seat_atomic(piece, id, inners, &styles));
+            }
+            if let PieceKind::Annotation { id, .. } = piece.kind {
+                let above = (em_top(span.style) + styles(id).font_size).ceil();
+                line.include(Extent { above, below: 0.0 }, span.seat);
             }
             if previous.replace((piece.span, font)) != Some((piece.span, font)) {
                 let struts = if *quirks { usize::from(font.is_some()) } else { usize::MAX };
@@ -255,6 +263,15 @@ impl<'p, 'a> Line<'p, 'a> {
             match piece.kind {
                 PieceKind::Atomic(id) => {
                     sheet.corners.push(on_baseline(id, x, baseline(self.seat_atomic(piece, id, inners, &styles))))
+                }
+                PieceKind::Annotation { id, base } => {
+                    let span = &self.paragraph.spans[piece.span];
+                    let lift = em_top(span.style) + styles(id).font_size - em_top(styles(id));
+                    sheet.corners.push(on_baseline(
+                        id,
+                        x - (base + inners[&id].width) / 2.0,
+                        baseline(span.seat) - lift,
+                    ));
                 }
                 PieceKind::OutOfFlow(id) if styles(id).was_inline => {
                     sheet.corners.push((id, Rect::new(x, top, 0.0, 0.0)))
@@ -363,13 +380,26 @@ fn width(pieces: &[Piece]) -> f32 {
     pieces.iter().map(|piece| piece.width).sum()
 }
 
-/// Adds a hyphen or an ellipsis to the last text of a line.
-fn append(pieces: &mut Vec<Piece>, extra: Option<&Piece>) {
-    let node = pieces.iter().rev().find_map(Piece::cluster).map(|cluster| cluster.node);
+/// Adds a hyphen or an ellipsis to the text of `node`, or else to the last text of the line.
+fn append(pieces: &mut Vec<Piece>, extra: Option<&Piece>, node: Option<NodeId>) {
+    let node = node.or_else(|| pieces.iter().rev().find_map(Piece::cluster).map(|cluster| cluster.node));
     if let (Some(node), Some(Piece { kind: PieceKind::Cluster(cluster), .. })) = (node, extra) {
         let kind = PieceKind::Cluster(super::Cluster { node, ..cluster.clone() });
         pieces.extend(extra.map(|extra| Piece { kind, ..extra.clone() }));
     }
+}
+
+/// Cuts a line, in the order of display, until it fits in `room` with an ellipsis. Gives how much longer it became.
+fn end_with(ellipsis: &Piece, pieces: &mut Vec<Piece>, room: f32, is_rtl: bool) -> f32 {
+    let before = width(pieces);
+    let from_start = |pieces: &mut Vec<Piece>| is_rtl.then(|| pieces.reverse());
+    from_start(pieces);
+    truncate(pieces, room - ellipsis.width);
+    // It has the block's own colour, so it joins the block's own text if the line has any.
+    let own = pieces.iter().filter(|piece| piece.span == 0).filter_map(Piece::cluster).next_back().map(|it| it.node);
+    append(pieces, Some(ellipsis), own);
+    from_start(pieces);
+    width(pieces) - before
 }
 
 /// Drops what does not fit, though never the first character.

@@ -1,22 +1,27 @@
 //! Inline layout: text, inline boxes and atomic boxes, wrapped into lines.
 //!
-//! A paragraph is collected (`collect`), shaped into pieces (`shape`), wrapped (`wrap`) beside floats (`flow`), and each
+//! A paragraph is collected (`collect`), shaped into pieces (`shape`), wrapped (`wrap`) and stacked (`flow`), and each
 //! line is aligned and turned into fragments (`line`, `runs`). Lines are laid out along x and stacked along y; vertical
 //! text is turned at the end.
 
+mod clamp;
 mod collect;
 mod emphasis;
+mod floats;
 mod flow;
 mod line;
 mod opportunities;
+mod ruby;
 mod runs;
 mod shape;
 mod span;
+mod trim;
 mod wrap;
 
 use std::ops::Range;
 
 pub(crate) use collect::Collector;
+pub use floats::reach_within;
 use keyvis_scene::{FontIndex, Glyph};
 use keyvis_style::{ComputedStyle, NodeId, WritingMode};
 use span::Span;
@@ -42,6 +47,12 @@ pub(crate) struct Paragraph<'a> {
     is_first: bool,
     /// Boxes without text of their own give a line no height, as in pages without a doctype.
     quirks: bool,
+    /// How many lines `line-clamp` leaves it.
+    most_lines: Option<u32>,
+    /// How many it had when it was last laid out.
+    lines: u32,
+    /// What `text-box-trim` takes from its top and its bottom.
+    trimmed: [f32; 2],
 }
 
 impl<'a> Paragraph<'a> {
@@ -57,6 +68,7 @@ impl<'a> Paragraph<'a> {
     pub fn boxes(&self) -> impl Iterator<Item = BoxId> {
         let inside = self.pieces.iter().filter_map(|piece| match piece.kind {
             PieceKind::Atomic(id) | PieceKind::Float(id) | PieceKind::OutOfFlow(id) => Some(id),
+            PieceKind::Annotation { id, .. } => Some(id),
             _ => None,
         });
         inside.chain(self.marker)
@@ -91,6 +103,11 @@ enum PieceKind {
     Atomic(BoxId),
     Float(BoxId),
     OutOfFlow(BoxId),
+    /// Ruby text. It takes no room, and stands over the `base` pixels before it.
+    Annotation {
+        id: BoxId,
+        base: f32,
+    },
     /// A forced line break.
     Break,
 }

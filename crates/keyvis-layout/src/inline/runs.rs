@@ -57,6 +57,9 @@ pub(super) fn emit(
             (&paragraph.text[piece.text.clone()], x - left + (piece.width - run.letter_spacing) / 2.0)
         });
         placed.extend(span.mark.as_ref().map(|mark| Placed::Emphasis(cluster.node, mark.run(&run, middles))));
-        placed.push(Placed::Text(cluster.node, TextFragment { run, metrics: span.metrics }));
+        let mut around = paragraph.lineage(first.span).map(|span| &paragraph.spans[span]);
+        let underlining = around.find(|span| span.style.text_decoration_line.underline).unwrap_or(&paragraph.spans[0]);
+        let sunk = baseline(span.seat) - baseline(underlining.seat);
+        placed.push(Placed::Text(cluster.node, TextFragment { run, metrics: span.metrics, sunk }));
     }
 }

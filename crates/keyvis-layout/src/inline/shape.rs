@@ -325,7 +325,12 @@ fn add_hyphen_and_ellipsis(paragraph: &mut Paragraph, buffer: &mut Buffer, fonts
 }
 
 /// One character in the block's own font.
-fn shape_extra(paragraph: &mut Paragraph, character: &str, buffer: &mut Buffer, fonts: &mut Fonts) -> Option<Piece> {
+pub(super) fn shape_extra(
+    paragraph: &mut Paragraph,
+    character: &str,
+    buffer: &mut Buffer,
+    fonts: &mut Fonts,
+) -> Option<Piece> {
     // The line feed keeps it from joining the run before.
     paragraph.text.push('\n');
     let start = paragraph.text.len();

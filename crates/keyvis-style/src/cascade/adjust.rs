@@ -2,10 +2,11 @@
 
 use keyvis_scene::Diagnostic;
 
-use crate::ComputedStyle;
 use crate::limits::{MAX_GRID_TRACKS, exceeded};
 use crate::longhand::INITIAL;
+use crate::parse::text::LARGEST_FONT_SIZE;
 use crate::values::*;
+use crate::{ComputedStyle, FontUnits};
 
 impl ComputedStyle {
     fn lines(&mut self) -> [(BorderStyle, &mut f32); 6] {
@@ -28,6 +29,35 @@ impl ComputedStyle {
         for (style, width) in self.lines() {
             *width = if matches!(style, BorderStyle::None | BorderStyle::Hidden) { 0.0 } else { width.max(0.0) };
         }
+    }
+
+    pub(crate) fn zoom_inherited_lengths(&mut self) {
+        const MOST: f32 = 1000.0;
+        if self.zoom == 1.0 {
+            return;
+        }
+        let total = (self.total_zoom() * self.zoom).clamp(MOST.recip(), MOST);
+        let factor = total / self.total_zoom();
+        self.origins.zoom = Some(total);
+        for length in [&mut self.font_size, &mut self.letter_spacing, &mut self.word_spacing] {
+            *length *= factor;
+        }
+        if let LineHeight::Px(height) = &mut self.line_height {
+            *height *= factor;
+        }
+    }
+
+    /// Makes its capitals reach from the top of the first line's down to the last line's baseline.
+    pub(crate) fn enlarge_initial_letter(&mut self, parent: &Self, font_units: &dyn Fn(&Self) -> FontUnits) {
+        let is_in_line =
+            self.display == Display::Inline && self.float == Float::None && !self.position.is_out_of_flow();
+        self.initial_letter.take_if(|_| !is_in_line || parent.writing_mode != WritingMode::HorizontalTb);
+        let Some(lines) = self.initial_letter else { return };
+        let around = font_units(parent);
+        let height = (lines - 1.0) * parent.line_height_in(around) + around.cap * parent.font_size;
+        self.font_size = (height / font_units(self).cap).min(LARGEST_FONT_SIZE);
+        self.float = if parent.direction == Direction::Ltr { Float::Left } else { Float::Right };
+        self.text_indent = Length::ZERO;
     }
 
     /// `is_legacy_box` tells that `display` was written as `-webkit-box`.

@@ -14,7 +14,7 @@ use crate::longhand::{LonghandId, between};
 use crate::parse::color::parse_color;
 use crate::properties::LONGHANDS;
 use crate::style::cycled;
-use crate::{Animation, ComputedStyle, List, Name, StyleKeyframe, Visibility};
+use crate::{Animation, ClipPath, ComputedStyle, List, Name, StyleKeyframe, Visibility};
 
 #[derive(Clone, PartialEq)]
 enum Target {
@@ -191,7 +191,8 @@ fn property(target: &Target, keyframes: &[StyleKeyframe], base: &ComputedStyle) 
         Target::Custom(name) => name,
     };
     let mut styles = keyframes.iter().filter_map(|keyframe| Some(&*keyframe.value.as_ref()?.0)).chain([base]);
-    let is_flat = styles.all(|style| style.transform_functions().all(|function| function.is_flat()));
+    let is_flat = base.offset_path == ClipPath::None
+        && styles.all(|style| style.transform_functions().all(|function| function.is_flat()));
     match name {
         "opacity" => Property::Opacity,
         "filter" => Property::Filter,

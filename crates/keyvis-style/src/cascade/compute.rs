@@ -118,6 +118,9 @@ impl Computer<'_> {
         self.spend(STEPS_PER_TOKEN * resolver.tokens_copied)?;
         style.origins.declared = winners.declared;
         style.restore_line_widths();
+        let zoom = const { id_of("zoom") };
+        self.apply(&mut style, zoom, winners.values[zoom].as_deref());
+        style.zoom_inherited_lengths();
         for (id, value) in winners.values.iter().enumerate() {
             self.spend(STEPS_PER_TOKEN * value.as_deref().map_or(0, size))?;
             self.apply(&mut style, id, value.as_deref());
@@ -131,6 +134,7 @@ impl Computer<'_> {
         let display = winners.values[const { id_of("display") }].as_deref();
         let is_legacy_box =
             matches!(display, Some([word]) if word.is_word("-webkit-box") || word.is_word("-webkit-inline-box"));
+        style.enlarge_initial_letter(self.parent, self.surroundings.font_units);
         style.adjust(self.parent, self.surroundings.root.is_none(), is_legacy_box);
         self.spend(STEPS_PER_TRACK * style.checked_tracks()? as u64)?;
         Ok((style, winners))

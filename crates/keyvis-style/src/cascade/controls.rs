@@ -7,6 +7,10 @@ pub(crate) enum Shown<'a> {
     /// With no `::before` or `::after`.
     Text(String),
     Placeholder(String),
+    /// Boxes that the browser makes, and the page may style.
+    Parts,
+    /// A `<details>` that is not open, with its `<summary>`.
+    Closed(Option<DomId>),
     /// `all` has a line for each option: unseen, they give a `<select>` its width.
     Choice {
         chosen: String,
@@ -34,14 +38,11 @@ pub(crate) fn shown<'a>(document: &'a Document, id: DomId, element: &Element) ->
             }
         }
         "details" if !element.has_attribute("open") => {
-            let summary =
-                children.iter().find(|&&child| document.element(child).is_some_and(|child| child.tag == "summary"));
-            summary.map_or_else(
-                || Shown::Text("Details".to_owned()),
-                |summary| Shown::Children(std::slice::from_ref(summary)),
-            )
+            let summary = document.child_elements(id).find(|(_, child)| child.tag == "summary");
+            Shown::Closed(summary.map(|(summary, _)| summary))
         }
-        "img" | "br" | "wbr" | "canvas" | "video" | "audio" | "iframe" | "embed" | "object" | "progress" | "meter" => {
+        "progress" => Shown::Parts,
+        "img" | "br" | "wbr" | "canvas" | "video" | "audio" | "iframe" | "embed" | "object" | "meter" => {
             Shown::Text(String::new())
         }
         _ => Shown::Children(children),
@@ -53,11 +54,11 @@ fn input<'a>(element: &Element) -> Shown<'a> {
     let or = |default: &str| Shown::Text(value.unwrap_or(default).to_owned());
     match element.input_type().unwrap_or_default().as_str() {
         "checkbox" | "radio" => Shown::Children(&[]),
-        "range" | "color" | "image" => Shown::Text(String::new()),
+        "range" | "file" => Shown::Parts,
+        "color" | "image" => Shown::Text(String::new()),
         "submit" => or("Submit"),
         "reset" => or("Reset"),
         "button" => or(""),
-        "file" => Shown::Text("Choose File".to_owned()),
         "date" => Shown::Text(match value.unwrap_or_default().split('-').collect::<Vec<_>>()[..] {
             [year, month, day] => format!("{month}/{day}/{year}"),
             _ => "mm/dd/yyyy".to_owned(),

@@ -45,21 +45,26 @@ pub(crate) enum Value {
 
 /// What to write instead of a property that is not supported, by the start of its name.
 const INSTEAD: &[(&str, &str)] = &[
-    ("zoom", "use transform: scale()"),
-    ("shape-", "text wraps around a float's box; use margins"),
-    ("offset", "animate translate with @keyframes"),
-    ("initial-letter", "float the ::first-letter and give it a font-size"),
-    ("text-box", "use line-height and margins"),
+    ("shape-image", "give shape-outside a circle(), ellipse() or polygon()"),
+    ("offset-position", "give the start in offset-path itself"),
     ("text-stroke", "write -webkit-text-stroke"),
     ("text-fill-color", "write -webkit-text-fill-color"),
     ("line-clamp", "write display: -webkit-box; -webkit-box-orient: vertical; -webkit-line-clamp: N"),
-    ("-webkit-box-reflect", "add a copy with transform: scaleY(-1) and a mask-image"),
     ("animation-timeline", "nothing scrolls here; give the animation a duration and a delay"),
     ("animation-range", "nothing scrolls here; give the animation a duration and a delay"),
     ("anchor-", "use position: absolute inside the anchor"),
     ("position-", "use position: absolute inside the anchor"),
     ("corner-", "use border-radius or clip-path"),
 ];
+
+/// Whether quirks mode takes a bare number for this property, by the list in the Quirks Mode standard.
+pub(crate) fn has_unitless_quirk(name: &str) -> bool {
+    const QUIRKY: &str = "background-position border-spacing border-width border-top-width border-right-width \
+        border-bottom-width border-left-width top right bottom left clip font-size width height min-width min-height \
+        max-width max-height letter-spacing word-spacing text-indent vertical-align margin margin-top margin-right \
+        margin-bottom margin-left padding padding-top padding-right padding-bottom padding-left";
+    QUIRKY.split(' ').any(|quirky| quirky == name)
+}
 
 impl Declaration {
     pub fn new(name: &str, text: &str, span: Option<Span>) -> Self {
@@ -111,11 +116,9 @@ impl Declaration {
             Token::Number(value) => Token::Dimension(*value, "px".into()),
             other => other.clone(),
         };
-        let takes_numbers =
-            || self.unitless && !matches!(&*self.name, "border" | "font" | "background" | "box-shadow" | "text-shadow");
         property
             .split(tokens)
-            .or_else(|| property.split(&tokens.iter().map(with_unit).collect()).filter(|_| takes_numbers()))
+            .or_else(|| property.split(&tokens.iter().map(with_unit).collect()).filter(|_| self.unitless))
     }
 
     /// Whether it would take effect, as `@supports` asks.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use lightningcss::selector::{Component, PseudoElement, Selector};
+use lightningcss::selector::{Combinator, Component, PseudoElement, Selector};
 use rustc_hash::FxHashMap;
 
 use super::declaration::Block;
@@ -77,9 +77,12 @@ impl Subject {
                 Some(Pseudo::Placeholder)
             }
             Some(PseudoElement::FirstLine) => Some(Pseudo::FirstLine),
-            Some(PseudoElement::FileSelectorButton(_) | PseudoElement::DetailsContent) => return Self::Unsupported,
+            Some(PseudoElement::FileSelectorButton(_)) => Some(Pseudo::FileButton),
+            Some(PseudoElement::DetailsContent) => return Self::Unsupported,
             Some(PseudoElement::Custom { name }) if CONTROL_PARTS.iter().any(|start| name.starts_with(start)) => {
-                return Self::Unsupported;
+                let drawn = [Pseudo::SliderTrack, Pseudo::SliderThumb, Pseudo::ProgressBar, Pseudo::ProgressValue];
+                let part = drawn.into_iter().find(|part| part.name()[2..].eq_ignore_ascii_case(name));
+                return part.map_or(Self::Unsupported, |part| Self::Drawn(Some(part)));
             }
             Some(_) => return Self::Unseen,
         })
@@ -100,7 +103,7 @@ pub(crate) struct Rules {
 /// The most telling thing that an element needs in order to match: a bucket, and a name in it.
 fn requirement<'a>(selector: &'a Selector<'static>, outer: Option<&'a Selectors>) -> Option<(usize, &'a str)> {
     let mut parts = selector.iter();
-    if selector.has_pseudo_element() {
+    if selector.iter_raw_match_order().any(|part| part.as_combinator() == Some(Combinator::PseudoElement)) {
         parts.by_ref().for_each(drop);
         parts.next_sequence();
     }

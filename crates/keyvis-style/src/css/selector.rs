@@ -46,11 +46,21 @@ impl Selectors {
     }
 
     pub fn specificity(&self, selector: &Selector) -> u32 {
-        let nestings = selector.iter_raw_match_order().filter(|part| matches!(part, Component::Nesting)).count() as u32;
-
         let inherited = self.parent.as_ref().map_or(0, |parent| parent.specificity);
-        selector.specificity().saturating_add(nestings.saturating_mul(inherited))
+        selector.specificity().saturating_add(nestings(selector).saturating_mul(inherited))
     }
+}
+
+/// How many times `&` counts towards a selector's specificity.
+fn nestings(selector: &Selector) -> u32 {
+    let count = |part: &Component| match part {
+        Component::Nesting => 1,
+        Component::Is(list) | Component::Negation(list) | Component::Has(list) => {
+            list.iter().map(nestings).max().unwrap_or(0)
+        }
+        _ => 0,
+    };
+    selector.iter_raw_match_order().map(count).sum()
 }
 
 impl Document {
@@ -209,6 +219,8 @@ impl<'a> Matcher<'a> {
         };
         match part {
             Component::ExplicitUniversalType | Component::ExplicitAnyNamespace => true,
+            // One that lightningcss does not know stays in its element's compound.
+            Component::PseudoElement(_) => true,
             Component::LocalName(name) => element.tag.eq_ignore_ascii_case(&name.name.0),
             Component::ID(name) => element.attribute("id") == Some(&name.0),
             Component::Class(name) => {
@@ -274,6 +286,7 @@ impl<'a> Matcher<'a> {
         let is_field = matches!(&*element.tag, "input" | "textarea" | "select");
         let is_control = is_field || matches!(&*element.tag, "button" | "option" | "fieldset");
         let is_blank = || element.attribute("value").is_none_or(str::is_empty) && self.document.children(id).is_empty();
+        let is_wrong = || if is_blank() { element.has_attribute("required") } else { element.has_malformed_value() };
         let is_writable = || is_field && !element.has_attribute("readonly") && !element.has_attribute("disabled");
         match class {
             PseudoClass::Link | PseudoClass::AnyLink(_) => element.tag == "a" && element.href().is_some(),
@@ -284,8 +297,8 @@ impl<'a> Matcher<'a> {
             PseudoClass::Enabled => is_control && !element.has_attribute("disabled"),
             PseudoClass::Required => is_field && element.has_attribute("required"),
             PseudoClass::Optional => is_field && !element.has_attribute("required"),
-            PseudoClass::Invalid => is_field && element.has_attribute("required") && is_blank(),
-            PseudoClass::Valid => is_field && !(element.has_attribute("required") && is_blank()),
+            PseudoClass::Invalid => is_field && is_wrong(),
+            PseudoClass::Valid => is_field && !is_wrong(),
             PseudoClass::ReadWrite(_) => is_writable(),
             PseudoClass::ReadOnly(_) => !is_writable(),
             PseudoClass::PlaceholderShown(_) => element.has_attribute("placeholder") && is_blank(),

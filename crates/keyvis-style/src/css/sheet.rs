@@ -9,7 +9,7 @@ use cssparser::{
 };
 use keyvis_scene::{Diagnostic, Diagnostics, Severity, Span};
 
-use super::declaration::Declaration;
+use super::declaration::{Declaration, has_unitless_quirk};
 use super::token::css_too_deep;
 use crate::limits::MAX_CSS_DEPTH;
 
@@ -176,7 +176,8 @@ impl<'i> DeclarationParser<'i> for Cutter {
         let text = input.slice_from(from);
         let mut declaration =
             Declaration::new(&name, &text[..bang.unwrap_or(text.len())], self.span(start.source_location()));
-        (declaration.important, declaration.unitless) = (bang.is_some(), self.quirks);
+        declaration.important = bang.is_some();
+        declaration.unitless = self.quirks && has_unitless_quirk(&declaration.name);
         Ok(Item::Declaration(declaration))
     }
 }

@@ -73,6 +73,7 @@ pub(crate) const SHORTHANDS: &[(&str, &str, Split)] = &[
     ("text-wrap", "text-wrap-mode text-wrap-style", any_order),
     ("text-decoration", "text-decoration-line text-decoration-style text-decoration-color text-decoration-thickness", any_order),
     ("text-emphasis", "text-emphasis-style text-emphasis-color", any_order),
+    ("text-box", "text-box-trim text-box-edge", text_box),
     ("-webkit-text-stroke", "-webkit-text-stroke-width -webkit-text-stroke-color", any_order),
     ("background", "background-image background-repeat background-origin background-clip background-attachment background-color \
                     background-size background-position-x background-position-y", background),
@@ -80,6 +81,7 @@ pub(crate) const SHORTHANDS: &[(&str, &str, Split)] = &[
     ("mask", "mask-image mask-repeat mask-origin mask-clip mask-mode mask-composite mask-size mask-position", mask),
     ("animation", "animation-duration animation-timing-function animation-delay animation-iteration-count animation-direction \
                    animation-fill-mode animation-play-state animation-name", animation),
+    ("offset", "offset-path offset-distance offset-rotate offset-anchor", offset),
     ("marker", "marker-start marker-mid marker-end", same),
 ];
 
@@ -218,6 +220,23 @@ fn white_space(input: &mut Input, ids: &[LonghandId]) -> Option<Parts> {
     let names =
         [("normal", "collapse"), ("pre", "preserve nowrap"), ("pre-wrap", "preserve"), ("pre-line", "preserve-breaks")];
     input.choice(&names).map_or_else(|| any_order(input, ids), words)
+}
+
+fn text_box(input: &mut Input, ids: &[LonghandId]) -> Option<Parts> {
+    if input.word("normal") {
+        return words("none");
+    }
+    let mut parts = any_order(input, ids)?;
+    if parts[0].is_empty() {
+        parts[0].push(Token::ident("trim-both"));
+    }
+    Some(parts)
+}
+
+fn offset(input: &mut Input, ids: &[LonghandId]) -> Option<Parts> {
+    let mut parts = any_order(input, &ids[..3])?;
+    parts.push(if input.delim('/') { take(input, ids[3])? } else { Vec::new() });
+    Some(parts)
 }
 
 /// Splits each layer of a comma-separated list, and joins the parts into a list for each longhand.

@@ -47,6 +47,25 @@ impl Element {
     pub fn input_type(&self) -> Option<String> {
         (self.tag == "input").then(|| self.attribute("type").unwrap_or("text").trim().to_ascii_lowercase())
     }
+
+    /// Whether the value of an `<input>` is not of the form that its type asks for.
+    pub(crate) fn has_malformed_value(&self) -> bool {
+        let value = self.attribute("value").unwrap_or_default().trim();
+        match self.input_type().as_deref() {
+            Some("email") => value.split_once('@').is_none_or(|(user, host)| user.is_empty() || host.is_empty()),
+            Some("url") => url::Url::parse(value).is_err(),
+            _ => false,
+        }
+    }
+
+    /// How far the value of a slider, a `<progress>` or a `<meter>` is on the way from `min` to `max`.
+    pub fn fullness(&self) -> f32 {
+        let (default_max, default) = if self.tag == "input" { (100.0, 0.5) } else { (1.0, 0.0) };
+        let number = |name| self.attribute(name)?.trim().parse::<f32>().ok();
+        let (min, max) = (number("min").unwrap_or(0.0), number("max").unwrap_or(default_max));
+        let share = number("value").map(|value| (value - min) / (max - min));
+        share.filter(|share| share.is_finite()).map_or(default, |share| share.clamp(0.0, 1.0))
+    }
 }
 
 #[derive(Debug, Clone)]

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use keyvis_scene::Sides;
 
-use super::number::{amount, distance, extent, user_length};
+use super::number::{amount, distance, extent, factor, user_length};
 use super::{Input, Parser, keyword, name, one_or_two, sides, spaces};
 use crate::values::*;
 
@@ -58,9 +58,19 @@ pub(crate) const SPACED: &[Align] = &[Align::SpaceBetween, Align::SpaceAround, A
 /// Any alignment but those that the property does not take.
 pub(crate) fn align_except(refused: &'static [&'static [Align]]) -> impl Parser<Align> {
     move |input: &mut Input| {
-        input.choice(&[("safe", ()), ("unsafe", ()), ("first", ()), ("last", ())]);
+        if input.word("last") {
+            return input.word("baseline").then_some(Align::LastBaseline);
+        }
+        input.choice(&[("safe", ()), ("unsafe", ()), ("first", ())]);
         keyword(input).filter(|align| refused.iter().all(|group| !group.contains(align)))
     }
+}
+
+pub(crate) fn zoom(input: &mut Input) -> Option<f32> {
+    // A drawing is scaled as a whole, so what is inside it undoes the zoom.
+    let undone = input.style.map_or(1.0, |style| style.total_zoom().recip());
+    let word = input.choice(&[("normal", 1.0), ("-internal-undone", undone)]);
+    word.or_else(|| factor(input).filter(|zoom| *zoom >= 0.0)).map(|zoom| if zoom == 0.0 { 1.0 } else { zoom })
 }
 
 pub(crate) fn containment(input: &mut Input) -> Option<Containment> {

@@ -176,7 +176,14 @@ impl Interpolation {
             HueMethod::Increasing => HueInterpolationMethod::Increasing,
             HueMethod::Decreasing => HueInterpolationMethod::Decreasing,
         };
-        let [a, b] = [from, to].map(|stop| match stop.wide {
+        let mut to = *to;
+        if self.hue == HueMethod::Longer && from.color == to.color {
+            // lightningcss stays put between equal hues. From a slightly lower one, the long way is a whole turn.
+            let [r, g, b, _] = to.color.to_unit();
+            let [r, g, b] = to.wide.unwrap_or([r, g, b]);
+            to.wide = Some([(r, g), (g, b), (b, r)].map(|(own, next)| own + (next - own) / 512.0));
+        }
+        let [a, b] = [from, &to].map(|stop| match stop.wide {
             Some([r, g, b]) => {
                 let channels = lightning::SRGB { r, g, b, alpha: stop.color.to_unit()[3] };
                 Color::Predefined(Box::new(lightning::PredefinedColor::SRGB(channels)))

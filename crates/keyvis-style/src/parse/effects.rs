@@ -1,13 +1,13 @@
-//! Shadows, filters, clips, transforms and easings.
+//! Shadows, filters, transforms and easings.
 
 use std::sync::Arc;
 
 use keyvis_scene::{DropShadow, Easing, Filter, Point, Rgba, Sides};
 
 use super::color::rgba;
-use super::image::{center, position};
-use super::number::{angle, distance, extent, factor, length, number, pixels, user_length};
-use super::{Input, clockwise, commas, keyword, name, reference, sides, string, unless};
+use super::image::{image, position};
+use super::number::{angle, distance, factor, length, number, pixels, user_length};
+use super::{Input, commas, keyword, name, reference, sides, string, unless};
 use crate::css::token::Css;
 use crate::values::*;
 
@@ -64,58 +64,17 @@ pub(crate) fn filter(input: &mut Input) -> Option<CssFilter> {
     }))
 }
 
-pub(crate) fn clip_path(input: &mut Input) -> Option<ClipPath> {
-    if input.word("none") {
-        return Some(ClipPath::None);
-    }
-    if let Some(id) = input.attempt(reference) {
-        return Some(ClipPath::Reference(id));
-    }
-    let (early, shape) = (keyword(input), input.attempt(basic_shape).map(Arc::new));
-    let area = early.or_else(|| keyword(input));
-    (shape.is_some() || area.is_some()).then(|| ClipPath::Shape(shape, area.unwrap_or(BoxArea::Border)))
+pub(crate) fn reflection(input: &mut Input) -> Option<Arc<Reflection>> {
+    let (side, gap) = (keyword(input)?, input.attempt(length).unwrap_or_default());
+    Some(Arc::new(Reflection { side, gap, mask: input.attempt(image).unwrap_or(CssImage::None) }))
 }
 
-fn basic_shape(input: &mut Input) -> Option<BasicShape> {
-    let (name, arguments) = input.function()?;
-    let radius = |input: &mut Input| {
-        let side =
-            input.choice(&[("closest-side", ShapeRadius::ClosestSide), ("farthest-side", ShapeRadius::FarthestSide)]);
-        side.or_else(|| input.attempt(extent).map(ShapeRadius::Length)).unwrap_or(ShapeRadius::ClosestSide)
-    };
-    let rule = |input: &mut Input| keyword(input).filter(|_| input.delim(',')).unwrap_or(FillRule::NonZero);
-    let point = |input: &mut Input| Some(Pair { x: length(input)?, y: length(input)? });
-    arguments.whole(|input| match name {
-        "circle" => Some(BasicShape::Circle(radius(input), center(input)?)),
-        "ellipse" => Some(BasicShape::Ellipse(radius(input), radius(input), center(input)?)),
-        "polygon" => Some(BasicShape::Polygon(rule(input), commas(point)(input)?)),
-        "path" => Some(BasicShape::Path(rule(input), string(input)?)),
-        _ => Some(BasicShape::Inset(Box::new(insets(name, input)?), Box::new(rounding(input)?))),
-    })
-}
-
-fn insets(function: &str, input: &mut Input) -> Option<Sides<Length>> {
-    let rest = |reach: Length| Length::share(1.0).plus(reach.times(-1.0));
-    match (function, &input.many(unless("auto", length))[..]) {
-        ("inset", lengths) => sides(&lengths.iter().copied().collect::<Option<Vec<_>>>()?),
-        ("xywh", &[Some(left), Some(top), Some(width), Some(height)]) => {
-            Some(Sides { top, right: rest(left.plus(width)?)?, bottom: rest(top.plus(height)?)?, left })
-        }
-        ("rect", &[top, right, bottom, left]) => {
-            let [right, bottom] = [right, bottom].map(|edge| edge.map_or(Some(Length::ZERO), rest));
-            Some(Sides { top: top.unwrap_or_default(), right: right?, bottom: bottom?, left: left.unwrap_or_default() })
-        }
-        _ => None,
-    }
-}
-
-fn rounding(input: &mut Input) -> Option<[Pair; 4]> {
-    if !input.word("round") {
-        return Some(Default::default());
-    }
-    let x = clockwise(&input.many(extent))?;
-    let y = if input.delim('/') { clockwise(&input.many(extent))? } else { x };
-    Some(std::array::from_fn(|corner| Pair { x: x[corner], y: y[corner] }))
+pub(crate) fn offset_rotation(input: &mut Input) -> Option<OffsetRotation> {
+    let heading = |input: &mut Input| input.choice(&[("auto", 0.0), ("reverse", 180.0)]);
+    let (early, degrees) = (heading(input), input.attempt(angle));
+    let heading = early.or_else(|| heading(input));
+    let total = [heading, degrees].into_iter().flatten().reduce(|a, b| a + b)?;
+    Some(OffsetRotation { follows_path: heading.is_some(), degrees: total })
 }
 
 /// Values with commas or spaces between them.

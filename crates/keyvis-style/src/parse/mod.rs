@@ -9,6 +9,7 @@ pub(crate) mod effects;
 pub(crate) mod grid;
 pub(crate) mod image;
 pub(crate) mod number;
+pub(crate) mod shape;
 pub(crate) mod text;
 
 use std::cell::Cell;
@@ -125,6 +126,10 @@ impl<'a> Input<'a> {
     /// Runs a parser for as long as it succeeds.
     pub fn many<T>(&mut self, parse: impl Parser<T>) -> Vec<T> {
         std::iter::from_fn(|| self.attempt(|input| parse(input))).collect()
+    }
+
+    pub fn zoom(&self) -> f32 {
+        self.style.map_or(1.0, ComputedStyle::total_zoom)
     }
 
     pub fn font_size(&self) -> f32 {

@@ -6,7 +6,7 @@ use super::text::MEDIUM;
 use super::{Input, commas};
 use crate::css::token::Token;
 use crate::limits::MAX_LENGTH;
-use crate::{ComputedStyle, Length, LineHeight};
+use crate::{ComputedStyle, Length};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Quantity {
@@ -91,10 +91,8 @@ fn unit(name: &str, input: &Input) -> Option<Quantity> {
     let around = input.surroundings;
     let measure = |style: Option<&ComputedStyle>| style.map(around.font_units).unwrap_or_default();
     let size = |style: Option<&ComputedStyle>| style.map_or(MEDIUM, |style| style.font_size);
-    let line = |style: Option<&ComputedStyle>| match style.map(|style| style.line_height) {
-        Some(LineHeight::Px(px)) => px,
-        Some(LineHeight::Times(factor)) => factor * size(style),
-        _ => measure(style).line * size(style),
+    let line = |style: Option<&ComputedStyle>| {
+        style.map_or(measure(None).line * MEDIUM, |style| style.line_height_in(measure(Some(style))))
     };
     let axis = |axis: &str, (width, height): (f32, f32)| match axis {
         "w" | "i" => Some(width / 100.0),
@@ -103,10 +101,13 @@ fn unit(name: &str, input: &Input) -> Option<Quantity> {
         "max" => Some(width.max(height) / 100.0),
         _ => None,
     };
+    let zoom = input.zoom();
+    let root = around.root.or(input.style);
+    let zoom_from_root = zoom / root.map_or(1.0, ComputedStyle::total_zoom);
     let px = match name {
-        "px" => 1.0,
+        "px" => zoom,
         "em" | "ic" => input.font_size(),
-        "rem" => size(around.root.or(input.style)),
+        "rem" => size(root) * zoom_from_root,
         "deg" => return Some(Quantity::Degrees(1.0)),
         "rad" => return Some(Quantity::Degrees(180.0 / PI)),
         "grad" => return Some(Quantity::Degrees(0.9)),
@@ -117,18 +118,18 @@ fn unit(name: &str, input: &Input) -> Option<Quantity> {
         "ex" => measure(input.style).ex * input.font_size(),
         "cap" => measure(input.style).cap * input.font_size(),
         "lh" => line(input.style),
-        "rlh" => line(around.root.or(input.style)),
-        "pt" => 96.0 / 72.0,
-        "pc" => 16.0,
-        "in" => 96.0,
-        "cm" => 96.0 / 2.54,
-        "mm" => 96.0 / 25.4,
-        "q" => 96.0 / 101.6,
+        "rlh" => line(root) * zoom_from_root,
+        "pt" => zoom * 96.0 / 72.0,
+        "pc" => zoom * 16.0,
+        "in" => zoom * 96.0,
+        "cm" => zoom * 96.0 / 2.54,
+        "mm" => zoom * 96.0 / 25.4,
+        "q" => zoom * 96.0 / 101.6,
         _ if name.starts_with("cq") => {
             around.container_was_used.set(true);
             axis(&name[2..], around.container)?
         }
-        _ => axis(name.strip_prefix(['s', 'l', 'd']).unwrap_or(name).strip_prefix('v')?, around.viewport)?,
+        _ => zoom * axis(name.strip_prefix(['s', 'l', 'd']).unwrap_or(name).strip_prefix('v')?, around.viewport)?,
     };
     Some(Quantity::Length(Length::px(px)))
 }

@@ -36,15 +36,17 @@ pub(crate) fn font_family(input: &mut Input) -> Option<FontFamily> {
     })
 }
 
+/// As in Chromium.
+pub(crate) const LARGEST_FONT_SIZE: f32 = 10_000.0;
+
 pub(crate) fn font_size(input: &mut Input) -> Option<f32> {
-    /// As in Chromium.
-    const LARGEST: f32 = 10_000.0;
     let inherited = input.font_size();
     // On the root, `rem` in a font size is of the default size, which is what it has inherited.
     let word = input
         .choice(ABSOLUTE_SIZES)
+        .map(|size| size * input.zoom())
         .or_else(|| input.choice(&[("larger", inherited * 1.2), ("smaller", inherited / 1.2)]));
-    word.or_else(|| Some(extent(input)?.resolve(inherited))).map(|size| size.min(LARGEST))
+    word.or_else(|| Some(extent(input)?.resolve(inherited))).map(|size| size.min(LARGEST_FONT_SIZE))
 }
 
 pub(crate) fn font_weight(input: &mut Input) -> Option<f32> {
@@ -161,6 +163,18 @@ pub(crate) fn text_align(input: &mut Input) -> Option<TextAlign> {
     let header = if inherited == TextAlign::Start { TextAlign::Center } else { inherited };
     let words = [("match-parent", inherited), ("-webkit-match-parent", inherited), ("-internal-center", header)];
     input.choice(&words).or_else(|| keyword(input))
+}
+
+/// Only a letter that sinks as many lines as it is high.
+pub(crate) fn initial_letter(input: &mut Input) -> Option<f32> {
+    let lines = number(input).filter(|lines| *lines >= 1.0)?;
+    (input.word("drop") || input.attempt(number).is_none_or(|sink| sink == lines.floor())).then_some(lines)
+}
+
+pub(crate) fn text_edges(input: &mut Input) -> Option<(TextEdge, TextEdge)> {
+    let over = keyword(input).filter(|edge| *edge != TextEdge::Alphabetic)?;
+    let under = input.choice(&[("text", TextEdge::Text), ("alphabetic", TextEdge::Alphabetic)]);
+    Some((over, under.unwrap_or(TextEdge::Text)))
 }
 
 pub(crate) fn vertical_align(input: &mut Input) -> Option<VerticalAlign> {

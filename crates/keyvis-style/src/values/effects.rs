@@ -1,8 +1,8 @@
-//! Shadows, filters, clips and transforms.
+//! Shadows, filters, reflections and transforms.
 
-use keyvis_scene::{Filter, Point, Rgba, Sides};
+use keyvis_scene::{Filter, Point, Rgba};
 
-use super::{BoxArea, FillRule, Length, List, Name, Pair};
+use super::{CssImage, Length, Name, ReflectionSide};
 
 /// A box shadow or a text shadow.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -22,31 +22,20 @@ pub enum CssFilter {
     Reference(Name),
 }
 
+/// `-webkit-box-reflect`.
 #[derive(Debug, Clone, PartialEq)]
-pub enum ClipPath {
-    None,
-    /// An SVG `<clipPath>` of the page by its id, without the `#`.
-    Reference(Name),
-    /// Without a shape, the box itself with its rounded corners.
-    Shape(Option<std::sync::Arc<BasicShape>>, BoxArea),
+pub struct Reflection {
+    pub side: ReflectionSide,
+    pub gap: Length,
+    /// Laid on the copy before it is mirrored.
+    pub mask: CssImage,
 }
 
-#[derive(Debug, Clone, PartialEq)]
-pub enum BasicShape {
-    /// Also `rect()` and `xywh()`. The radii run clockwise from the top left.
-    Inset(Box<Sides<Length>>, Box<[Pair; 4]>),
-    Circle(ShapeRadius, Pair),
-    Ellipse(ShapeRadius, ShapeRadius, Pair),
-    Polygon(FillRule, List<Pair>),
-    /// SVG path data.
-    Path(FillRule, Name),
-}
-
+/// `offset-rotate`.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum ShapeRadius {
-    Length(Length),
-    ClosestSide,
-    FarthestSide,
+pub struct OffsetRotation {
+    pub follows_path: bool,
+    pub degrees: f32,
 }
 
 /// `translate`, or a `translate…()` function.

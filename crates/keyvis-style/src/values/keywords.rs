@@ -33,13 +33,13 @@ macro_rules! keywords {
 keywords! {
     /// `-webkit-box` computes to `Flex`, or to `FlowRoot` where it clamps lines.
     Display {
-        Inline = "inline" | "ruby" | "ruby-text", Block = "block", InlineBlock = "inline-block", FlowRoot = "flow-root",
+        Inline = "inline" | "ruby", Block = "block", InlineBlock = "inline-block", FlowRoot = "flow-root",
         ListItem = "list-item", Flex = "flex" | "-webkit-flex" | "-webkit-box",
         InlineFlex = "inline-flex" | "-webkit-inline-flex" | "-webkit-inline-box", Grid = "grid",
         InlineGrid = "inline-grid", Table = "table", InlineTable = "inline-table", TableRowGroup = "table-row-group",
         TableHeaderGroup = "table-header-group", TableFooterGroup = "table-footer-group", TableRow = "table-row",
         TableCell = "table-cell", TableColumnGroup = "table-column-group", TableColumn = "table-column",
-        TableCaption = "table-caption", Contents = "contents", None = "none",
+        TableCaption = "table-caption", RubyText = "ruby-text", Contents = "contents", None = "none",
     }
     Position { Static = "static", Relative = "relative", Absolute = "absolute", Fixed = "fixed", Sticky = "sticky" | "-webkit-sticky" }
     BoxSizing { ContentBox = "content-box", BorderBox = "border-box" }
@@ -56,7 +56,7 @@ keywords! {
         Auto = "auto", Normal = "normal" | "legacy", Start = "start" | "self-start", End = "end" | "self-end",
         FlexStart = "flex-start", FlexEnd = "flex-end", Center = "center", Left = "left", Right = "right",
         Baseline = "baseline", Stretch = "stretch", SpaceBetween = "space-between", SpaceAround = "space-around",
-        SpaceEvenly = "space-evenly",
+        SpaceEvenly = "space-evenly", LastBaseline = "-internal-last-baseline",
     }
     TableLayout { Auto = "auto", Fixed = "fixed" }
     BorderCollapse { Separate = "separate", Collapse = "collapse" }
@@ -120,11 +120,15 @@ keywords! {
     LineBreak { Auto = "auto", Loose = "loose", Normal = "normal", Strict = "strict", Anywhere = "anywhere" }
     Hyphens { Manual = "manual", None = "none", Auto = "auto" }
     /// `CenterBlocks` is what `<center>` and `align="center"` give: child blocks are centred too.
+    /// `Spread` is for ruby, whose ideographs each get an equal share of the line.
     TextAlign {
         Start = "start", End = "end", Left = "left" | "-webkit-left", Right = "right" | "-webkit-right",
-        Center = "center", Justify = "justify", CenterBlocks = "-webkit-center",
+        Center = "center", Justify = "justify", CenterBlocks = "-webkit-center", Spread = "-internal-spread",
     }
     TextTransform { None = "none", Uppercase = "uppercase", Lowercase = "lowercase", Capitalize = "capitalize" }
+    TextBoxTrim { None = "none", Start = "trim-start", End = "trim-end", Both = "trim-both" }
+    TextEdge { Text = "text" | "auto", Cap = "cap", Ex = "ex", Alphabetic = "alphabetic" }
+    ReflectionSide { Above = "above", Below = "below", Left = "left", Right = "right" }
     TextOverflow { Clip = "clip", Ellipsis = "ellipsis" }
     WritingMode { HorizontalTb = "horizontal-tb" | "lr" | "lr-tb", VerticalRl = "vertical-rl" | "tb" | "tb-rl", VerticalLr = "vertical-lr" }
     TextOrientation { Mixed = "mixed", Upright = "upright", Sideways = "sideways" }
@@ -171,7 +175,10 @@ words! {
 impl Display {
     /// Whether it sits in a line, as text does.
     pub fn is_inline_level(self) -> bool {
-        matches!(self, Self::Inline | Self::InlineBlock | Self::InlineFlex | Self::InlineGrid | Self::InlineTable)
+        matches!(
+            self,
+            Self::Inline | Self::InlineBlock | Self::InlineFlex | Self::InlineGrid | Self::InlineTable | Self::RubyText
+        )
     }
 
     pub fn is_flex_or_grid(self) -> bool {

@@ -18,6 +18,11 @@ pub(crate) trait Mix: Clone {
         None
     }
 
+    /// The ends of two lists of these, from the first pair that does not mix.
+    fn mix_unlike(_from: &[Self], _to: &[Self], _progress: f32) -> Option<Vec<Self>> {
+        None
+    }
+
     /// Its values, if they are a fixed set of words.
     fn words() -> Vec<&'static str> {
         Vec::new()
@@ -41,6 +46,7 @@ impl<K: Keyword> Mix for K {
 }
 
 discrete!(bool, Name, Easing, FontFamily, TabSize, DecorationLines, ListStyleType, ContentItem, CssImage, Containment);
+discrete!(char, Reflection);
 discrete!(WillChange, GridTemplate, GridAreas, GridLine, GridAutoFlow, BorderImageSlice, BorderImageSide, AspectRatio);
 
 macro_rules! by_fields {
@@ -86,8 +92,9 @@ by_variants! {
     Breadth { Length(a b), Fr(a b) };
     LayerSize { Explicit(a b, c d) };
     ShapeRadius { Length(a b) };
+    PathPart { Across(a b), Down(a b), Number(a b), Command(a b) };
     ClipPath { Shape(a b, c d) };
-    BasicShape { Inset(a b, c d), Circle(a b, c d), Ellipse(a b, c d, e f), Polygon(a b, c d) };
+    BasicShape { Inset(a b, c d), Circle(a b, c d), Ellipse(a b, c d, e f), Polygon(a b, c d), Commands(a b, c d) };
 }
 
 fn mix_or_same<T: Mix + PartialEq>(from: &T, to: &T, progress: f32) -> Option<T> {
@@ -195,6 +202,13 @@ impl Mix for Rotation {
     }
 }
 
+impl Mix for OffsetRotation {
+    fn mix(&self, to: &Self, progress: f32) -> Option<Self> {
+        let degrees = self.degrees.mix(&to.degrees, progress)?;
+        (self.follows_path == to.follows_path).then_some(Self { degrees, ..*self })
+    }
+}
+
 /// The factors of a scale.
 impl Mix for [f32; 3] {
     fn mix(&self, to: &Self, progress: f32) -> Option<Self> {
@@ -233,6 +247,11 @@ impl Mix for TransformFunction {
             Self::Perspective(_) => Self::Perspective(f32::INFINITY),
         })
     }
+
+    /// One list fades out as the other fades in. Browsers mix their matrices, which needs the box's size.
+    fn mix_unlike(from: &[Self], to: &[Self], progress: f32) -> Option<Vec<Self>> {
+        Some([mix_slices(from, &[], progress)?, mix_slices(&[], to, progress)?].concat())
+    }
 }
 
 impl<T: Mix> Mix for Option<T> {
@@ -252,7 +271,16 @@ fn mix_slices<T: Mix>(from: &[T], to: &[T], progress: f32) -> Option<Vec<T>> {
     let item = |list: &[T], other: &[T], index: usize| {
         list.get(index).cloned().or_else(|| other[index].neutral()).or_else(|| list.iter().cycle().nth(index).cloned())
     };
-    (0..from.len().max(to.len())).map(|index| item(from, to, index)?.mix(&item(to, from, index)?, progress)).collect()
+    let mut mixed = Vec::new();
+    for index in 0..from.len().max(to.len()) {
+        let Some(next) = item(from, to, index)?.mix(&item(to, from, index)?, progress) else {
+            let [from, to] = [from, to].map(|list| list.get(index..).filter(|rest| !rest.is_empty()));
+            mixed.extend(T::mix_unlike(from?, to?, progress)?);
+            break;
+        };
+        mixed.push(next);
+    }
+    Some(mixed)
 }
 
 impl<T: Mix> Mix for List<T> {

@@ -6,6 +6,7 @@ mod image;
 mod keywords;
 mod length;
 mod mix;
+mod shape;
 mod text;
 
 use std::sync::Arc;
@@ -16,6 +17,7 @@ pub use image::*;
 pub use keywords::*;
 pub use length::*;
 pub(crate) use mix::Mix;
+pub use shape::*;
 pub use text::*;
 
 /// A list that styles share. Empty stands for `none`.

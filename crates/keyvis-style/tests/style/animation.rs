@@ -43,6 +43,7 @@ fn what_composites_is_listed_and_not_applied() {
 fn other_properties_are_mixed_into_the_style() {
     let cases = [
         ("width: 0", "width: 100%", "width: 50%"),
+        ("transform: rotateX(40deg)", "transform: scale(2)", "transform: rotateX(20deg) scale(1.5)"),
         ("top: 10px", "top: 50%", "top: calc(5px + 25%)"),
         ("background: #000", "background: #c8c8c8", "background: #646464"),
         ("box-shadow: none", "box-shadow: 0 4px 8px #ff0000c8", "box-shadow: 0 2px 4px #ff000064"),

@@ -21,11 +21,12 @@ fn the_strongest_declaration_wins() {
         "@layer a { p { order: 1 !important } } #x { order: 2 !important }",
         "@layer a { p { order: 1 } @layer inner { #x { order: 2 } } }",
         "body { .a { order: 1 } } .a { order: 2 }",
+        "body { :is(& > *) { order: 1 } } * { order: 2 }",
         "p { order: 2; @media (width >= 1000px) { order: 1 } }",
         "p { order: 1; order: nonsense }",
         "p { order: 1 } @media print, (max-width: 999px), (prefers-color-scheme: dark) { p { order: 2 } }",
         "@media screen and (900px < width <= 1000px) and (orientation: landscape) { p { order: 1 } }",
-        "@supports (display: grid) and (not (zoom: 2)) { p { order: 1 } } @supports (display: no) { p { order: 2 } }",
+        "@supports (display: grid) and (not (corner-shape: bevel)) { p { order: 1 } } @supports (display: no) { p { order: 2 } }",
         "p { order: 1 } @supports (animation-timeline: auto) { p { order: 2 } }",
         "P { ORDER: 1 } p:hover { order: 2 }",
     ];
@@ -125,8 +126,9 @@ fn default_styles_and_attributes() {
 }
 
 #[test]
-fn quirks_mode_allows_bare_numbers() {
-    let page = Setup::default().run("<p id=x style='width: 40'></p>").unwrap();
+fn quirks_mode_allows_bare_numbers_for_the_oldest_properties() {
+    let page = Setup::default().run("<p id=x style='width: 40; row-gap: 8'></p>").unwrap();
+    assert_eq!((page.style("x").row_gap, page.codes()), (None, vec!["unsupported_value"]));
     assert!(page.tree.quirks);
     assert_eq!(page.style("x").width, Sizing::Length(Length::px(40.0)));
 }

@@ -7,7 +7,7 @@ use crate::support::*;
 
 #[test]
 fn each_problem_is_reported_once_at_its_place() {
-    let source = "<!doctype html>\n<style>p { colour: red;\n  display: flexy }\n.unused { zoom: 2 }</style>\n<p>a<p>b\n<p\n  style=\"top: 0; width: 20\">";
+    let source = "<!doctype html>\n<style>p { colour: red;\n  display: flexy }\n.unused { corner-shape: bevel }</style>\n<p>a<p>b\n<p\n  style=\"top: 0; width: 20\">";
     let found = Setup::default().run(source).unwrap().diagnostics;
     let places: Vec<_> =
         found.iter().map(|it| it.span.as_ref().map(|span| (span.line, span.column)).unwrap()).collect();
@@ -20,14 +20,14 @@ fn each_problem_is_reported_once_at_its_place() {
 #[test]
 fn each_kind_of_problem_has_its_code() {
     let cases = [
-        ("p { shape-outside: circle() }", "unsupported_property"),
+        ("p { anchor-name: --a }", "unsupported_property"),
         ("p { background: paint(x) }", "unsupported_value"),
         ("p { --w: red; width: var(--w) }", "unsupported_value"),
         ("p { color: var(--nowhere) }", "undefined_variable"),
         ("p { animation: gone 1s }", "unknown_keyframes"),
         ("p { color red; top: 0 }", "css_syntax"),
         ("p..a { top: 0 }", "bad_selector"),
-        ("p::-webkit-slider-thumb { top: 0 }", "unsupported_selector"),
+        ("p::-webkit-meter-bar { top: 0 }", "unsupported_selector"),
         ("@counter-style x { symbols: a }", "unsupported_rule"),
         ("@font-face { font-family: A }", "bad_font_face"),
         ("@keyframes k { 0 { top: 0 } }", "bad_keyframe"),
@@ -62,8 +62,8 @@ fn problems_in_attributes_are_reported() {
 #[test]
 fn harmless_things_stay_quiet() {
     let css = "p { cursor: pointer; transition: all 1s; -webkit-font-smoothing: antialiased; -moz-appearance: none; scroll-margin: 0;
-        width: -moz-fit-content; offset-path: none; user-select: none } p:hover { zoom: 2 } ::selection, ::-webkit-scrollbar { zoom: 2 }
-        @media print { p { zoom: 2 } } @page { margin: 0 }";
+        width: -moz-fit-content; position-area: none; user-select: none } p:hover { corner-shape: bevel } ::selection, ::-webkit-scrollbar { corner-shape: bevel }
+        @media print { p { corner-shape: bevel } } @page { margin: 0 }";
     assert_eq!(page(css, "<p>a<script type=application/json>{}</script>").diagnostics, []);
 }
 

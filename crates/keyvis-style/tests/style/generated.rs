@@ -62,7 +62,7 @@ fn the_first_line_takes_as_much_text_as_layout_found_room_for() {
 fn controls_show_their_values() {
     let body = "<input value=a><input type=password value=ab><input placeholder=hint><input type=submit>\
         <select><option>no<option selected>yes</select><details><summary>s</summary>closed</details><canvas>no</canvas>";
-    assert_eq!(page("", body).text(), "a|••|hint|Submit|no\nyes|yes|▸ |s");
+    assert_eq!(page("", body).text(), "a|••|hint|Submit|no\nyes|yes|▸ |s|closed");
 }
 
 #[test]

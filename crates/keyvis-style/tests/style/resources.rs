@@ -56,7 +56,7 @@ fn no_path_leaves_the_root() {
 #[test]
 fn linked_sheets_load_from_their_own_folder_and_travel_with_the_scene() {
     let folder = tempfile::tempdir().unwrap();
-    let main = "@import 'more.css' layer(low) screen; @import 'main.css';\np { order: 1; background: url(../img/a.png); zoom: 2 }";
+    let main = "@import 'more.css' layer(low) screen; @import 'main.css';\np { order: 1; background: url(../img/a.png); corner-shape: bevel }";
     let more = "#x { order: 2; z-index: 3 } @font-face { font-family: A B; font-weight: 100 900; unicode-range: U+4??; src: local(C), url(a.woff2) format('woff2') }";
     write(folder.path(), &[("css/main.css", main), ("css/more.css", more)]);
     let source = "<link rel=stylesheet href=css/main.css><p id=x>";

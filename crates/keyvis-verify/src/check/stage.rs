@@ -77,10 +77,11 @@ pub fn opacity(groups: &[&Group]) -> f32 {
 }
 
 impl<'a> Leaf<'a> {
-    /// The text, if this draws letters and not only their shadow.
+    /// The text, if this draws letters and not only their shadow or their mirror image.
     pub fn text(&self) -> Option<&'a Text> {
+        let [[a, c, _], [b, d, _], _] = self.transform.0;
         match self.node {
-            Node::Text(text) if text.fill.is_some() || text.stroke.is_some() => Some(text),
+            Node::Text(text) if (text.fill.is_some() || text.stroke.is_some()) && a * d >= b * c => Some(text),
             _ => None,
         }
     }

@@ -87,11 +87,8 @@ impl Walk<'_> {
     pub(super) fn alt_text(&mut self, element: &Element, node: NodeId) -> Result<(), Diagnostic> {
         static ICON: LazyLock<Block> =
             LazyLock::new(|| block(&[("float", "left"), ("width", "16px"), ("height", "16px")]));
-        let inherited = self.nodes[node].style.clone();
-        let styled = self.styler.style(&[Matched::whole(Origin::Browser, &ICON)], &inherited)?;
-        let icon = Arc::new(Element { tag: "img".into(), ..Element::default() });
-        self.push(Some(node), StyledKind::Element(icon), &styled, None)?;
-        let styled = self.styler.style(&[], &inherited)?;
+        self.inner_box(node, "img", &ICON)?;
+        let styled = self.styler.style(&[], &self.nodes[node].style)?;
         let words = self.push(Some(node), StyledKind::Pseudo(Pseudo::Before), &styled, None)?;
         self.text(element.attribute("alt").unwrap_or_default().into(), words, None)
     }

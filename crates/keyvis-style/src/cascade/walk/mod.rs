@@ -1,6 +1,7 @@
 //! Builds the styled tree: elements, text, and all that CSS and form controls generate.
 
 mod content;
+mod parts;
 
 use std::rc::Rc;
 use std::sync::{Arc, LazyLock};
@@ -225,17 +226,18 @@ impl<'a> Walk<'a> {
         if self.shows_alt_text(id) {
             return self.alt_text(element, node);
         }
-        let children = match shown(document, id, element) {
-            Shown::Children(children) => children,
+        let (children, summary) = match shown(document, id, element) {
+            Shown::Children(children) => (children, None),
+            Shown::Closed(Some(summary)) => (document.children(id), Some(summary)),
+            Shown::Closed(None) => return self.text("Details".into(), node, None),
+            Shown::Parts => return self.parts(element, node, matches),
             Shown::Text(text) => return self.text(text.into(), node, None),
             Shown::Choice { chosen, all } => {
                 static UNSEEN: LazyLock<Block> = LazyLock::new(|| {
                     block(&[("display", "block"), ("height", "0"), ("visibility", "hidden"), ("overflow", "clip")])
                 });
                 // They come first, since the last line gives the control its baseline.
-                let styled = self.styler.style(&[Matched::whole(Origin::Browser, &UNSEEN)], &self.nodes[node].style)?;
-                let options = Arc::new(Element { tag: "datalist".into(), ..Element::default() });
-                let options = self.push(Some(node), StyledKind::Element(options), &styled, None)?;
+                let options = self.inner_box(node, "datalist", &UNSEEN)?;
                 self.text(all.into(), options, None)?;
                 return self.text(chosen.into(), node, None);
             }
@@ -252,14 +254,30 @@ impl<'a> Walk<'a> {
         }
         self.generate(Pseudo::Before, node, element, matches)?;
         let only = self.path.get(&id).copied();
-        for &child in children {
+        let holder = summary.map_or(Ok(node), |summary| self.fold_behind(summary, node))?;
+        for &child in children.iter().filter(|&&child| Some(child) != summary) {
             // A drawing that is left out may still hold gradients and symbols, but only if it takes no room.
             let is_kept = only.is_none_or(|only| only == child || document.element(child).is_some_and(is_sprite_sheet));
             if is_kept {
-                self.node(child, Some(node))?;
+                self.node(child, Some(holder))?;
             }
         }
         self.generate(Pseudo::After, node, element, matches)
+    }
+
+    /// Adds the summary of a closed `<details>`, and then the box for the rest, which is laid out but takes no room.
+    fn fold_behind(&mut self, summary: DomId, details: NodeId) -> Result<NodeId, Diagnostic> {
+        static FOLDED: LazyLock<Block> =
+            LazyLock::new(|| block(&[("display", "block"), ("contain", "strict"), ("visibility", "hidden")]));
+        self.node(summary, Some(details))?;
+        self.inner_box(details, "slot", &FOLDED)
+    }
+
+    /// Adds a box that the browser makes inside an element.
+    fn inner_box(&mut self, parent: NodeId, tag: &str, style: &Block) -> Result<NodeId, Diagnostic> {
+        let styled = self.styler.style(&[Matched::whole(Origin::Browser, style)], &self.nodes[parent].style)?;
+        let element = Arc::new(Element { tag: tag.into(), ..Element::default() });
+        self.push(Some(parent), StyledKind::Element(element), &styled, None)
     }
 
     /// `None` too where copying it would never end.
