@@ -339,7 +339,7 @@ proptest! {
         assert_near(&y, &luma.map(|luma| 16.0 + 219.0 * luma), 0.51);
         for (plane, channel, range) in [(u, 2, 1.8556), (v, 0, 1.5748)] {
             let sample = |index: usize| [0, 1, 8, 9].map(|step| index / 4 * 16 + index % 4 * 2 + step).map(|at| rgb[at][channel] - luma[at]);
-            assert_near(&plane, &std::array::from_fn::<_, 16, _>(|i| 128.0 + 56.0 * sample(i).iter().sum::<f32>() / range), 0.51);
+            assert_near(&plane, &std::array::from_fn::<_, 16, _>(|i| 128.0 + 56.0 * sample(i).iter().sum::<f32>() / range), 0.98);
         }
     }
 
@@ -378,4 +378,19 @@ proptest! {
 fn flat_colors_survive_the_widest_blur() {
     let picture = Frame::from_straight(Size { width: 3, height: 1 }, &[255, 0, 77, 255].repeat(3));
     assert_eq!(picture.blurred(&blur::gaussian(4.5), Edge::Mirror, 0).pixels, picture.pixels);
+}
+
+#[test]
+fn a_gradient_keeps_its_hue_between_two_levels_and_a_flat_colour_stays_flat() {
+    let blue_differences = |pixels: [Pixel; 64]| {
+        everywhere(|level| {
+            let (mut y, mut u, mut v) = ([0; 64], [0; 16], [0; 16]);
+            vectorized!(level, yuv::convert(&[bytemuck::cast(pixels)], 0, [&mut y, &mut u, &mut v]));
+            u
+        })
+    };
+    assert_eq!(blue_differences([[16, 16, 17, 255]; 64]), [128; 16]);
+    // Half a level of blue is 0.22 of a level of U.
+    let dithered = blue_differences(std::array::from_fn(|index| [16, 16, 16 + index as u8 % 2, 255]));
+    assert_near(&[dithered.iter().filter(|&&sample| sample == 129).count() as u8], &[0.22 * 16.0], 1.0);
 }

@@ -11,6 +11,12 @@ const Y: [i16; 3] = [5983, 20127, 2032];
 const U: [i16; 3] = [-3298, -11094, 14392];
 const V: [i16; 3] = [14392, -13072, -1320];
 
+/// What is added to a colour sample, in 32nds, before its fraction is dropped: a 4x4 Bayer matrix, two rows at a time.
+/// The mean of four pixels has lost the picture's own dither, and a dark gradient would show rings of hue.
+const DITHER: [[i32; 8]; 2] = [[1, 17, 5, 21, 25, 9, 29, 13], [7, 23, 3, 19, 31, 15, 27, 11]];
+/// Where colours are flat, they must stay so.
+const ROUNDING: [[i32; 8]; 2] = [[16; 8]; 2];
+
 #[inline(always)]
 fn weigh<S: Simd>(simd: S, pixels: Wide<S>, [red, green, blue]: [i16; 3]) -> i32x8<S> {
     let pair = |low: i16, high: i16| i32::from(high) << 16 | i32::from(low as u16);
@@ -22,9 +28,18 @@ fn weigh<S: Simd>(simd: S, pixels: Wide<S>, [red, green, blue]: [i16; 3]) -> i32
 
 /// Two rows of four samples, from the sums of two pairs of rows.
 #[inline(always)]
-fn chroma<S: Simd>(simd: S, upper: Wide<S>, lower: Wide<S>, shares: [i16; 3]) -> i32x8<S> {
+fn chroma<S: Simd>(simd: S, upper: Wide<S>, lower: Wide<S>, shares: [i16; 3], bias: i32x8<S>) -> i32x8<S> {
     let (left, right) = weigh(simd, upper, shares).deinterleave(weigh(simd, lower, shares));
-    (left + right + (257 << 16)) >> 17
+    (left + right + (bias << 12) + (128 << 17)) >> 17
+}
+
+/// Whether a block is neither of one colour nor crossed by an edge.
+#[inline(always)]
+fn is_gradient(block: &Block, luma: &[u8]) -> bool {
+    const GENTLE: u8 = 8;
+    let pixels: [u32; 64] = bytemuck::cast(*block);
+    let differing = pixels.iter().fold(0, |differing, pixel| differing | (pixel ^ pixels[0]));
+    differing != 0 && luma.iter().fold(0, |most, sample| sample.abs_diff(luma[0]).max(most)) <= GENTLE
 }
 
 /// Writes `blocks` into one strip of each plane, from block number `first` on.
@@ -46,7 +61,14 @@ pub fn convert<S: Simd>(simd: S, blocks: &[Block], first: usize, [y_plane, u_pla
             y_plane[row * across + column] = samples;
         }
         let [a, b, c, d] = sums;
-        let colors = [chroma(simd, a, b, U), chroma(simd, c, d, U), chroma(simd, a, b, V), chroma(simd, c, d, V)];
+        let bias = if is_gradient(block, luma.as_flattened()) { &DITHER } else { &ROUNDING };
+        let (top, bottom) = (i32x8::load_array_ref(simd, &bias[0]), i32x8::load_array_ref(simd, &bias[1]));
+        let colors = [
+            chroma(simd, a, b, U, top),
+            chroma(simd, c, d, U, bottom),
+            chroma(simd, a, b, V, top),
+            chroma(simd, c, d, V, bottom),
+        ];
         let [u, v]: [[[u8; 4]; 4]; 2] = bytemuck::cast(to_bytes(colors));
         for row in 0..4 {
             u_plane[row * across + column] = u[row];
