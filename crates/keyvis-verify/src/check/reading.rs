@@ -4,7 +4,9 @@ use std::collections::HashSet;
 use std::ptr;
 
 use keyvis_render::Pixel;
-use keyvis_scene::{BlendMode, Diagnostic, ElementIndex, Filter, Group, Node, Point, Rect, Rgba, Scene, Shape, Text};
+use keyvis_scene::{
+    BlendMode, Diagnostic, DropShadow, ElementIndex, Filter, Group, Node, Point, Rect, Rgba, Scene, Shape, Text,
+};
 use rayon::prelude::*;
 
 use super::ink::{Dot, Ink, Lens, alone, solid};
@@ -66,6 +68,7 @@ struct Draft<'a> {
     text: &'a Text,
     /// The ink that nothing hides.
     open: Vec<Dot>,
+    halos: Vec<Rgba>,
 }
 
 /// Reads the text of each `wanted` element in a frozen scene, drawn at `scale`.
@@ -76,7 +79,7 @@ pub fn read(
 ) -> Result<Vec<Reading>, Diagnostic> {
     let (lens, leaves) = (Lens { still, scale }, stage::leaves(still));
     let drafts = leaves.par_iter().enumerate().filter_map(|(index, leaf)| {
-        Draft::new(lens, &leaves[index..], leaf.element.filter(|&element| wanted(element))?).transpose()
+        Draft::new(lens, leaves.split_at(index), leaf.element.filter(|&element| wanted(element))?).transpose()
     });
     let drafts: Vec<Draft> = drafts.collect::<Result<_, _>>()?;
     // Text can stand on other text, so the two kinds are lifted off the picture in turn.
@@ -89,12 +92,17 @@ pub fn read(
 
 impl<'a> Draft<'a> {
     /// Of the first of `leaves`, if it is text. The others are drawn after it.
-    fn new(lens: Lens, leaves: &[Leaf<'a>], element: ElementIndex) -> Result<Option<Self>, Diagnostic> {
+    fn new(
+        lens: Lens,
+        (earlier, leaves): (&[Leaf], &[Leaf<'a>]),
+        element: ElementIndex,
+    ) -> Result<Option<Self>, Diagnostic> {
         let (leaf, canvas) = (&leaves[0], lens.still.size.rect());
         let Some(text) = leaf.text().filter(|_| !leaf.bounds.is_empty()) else { return Ok(None) };
         let mut reading = Reading::unmeasured(lens.still, leaf, text, element);
         if !leaf.bounds.overlaps(&canvas) {
-            return Ok(Some(Self { reading: Reading { outside: 1.0, ..reading }, text, open: Vec::new() }));
+            let reading = Reading { outside: 1.0, ..reading };
+            return Ok(Some(Self { reading, text, open: Vec::new(), halos: Vec::new() }));
         }
         let Some(Ink { dots: mut open, area, plain }) = lens.ink(leaf, text)? else { return Ok(None) };
         let all = open.len() as f32;
@@ -121,7 +129,14 @@ impl<'a> Draft<'a> {
             let by = lids.iter().filter(|lid| can_hide(lid, leaf)).rev().max_by_key(holds).and_then(|lid| lid.element);
             *cover = Cover { share: share_of(&hidden), by, touched };
         }
-        Ok(Some(Self { reading, text, open }))
+        // A line through the words is meant to hide a little of them.
+        let own = leaves[1..].iter().take_while(|next| next.element == leaf.element && next.text().is_none());
+        let strikes: Vec<_> = own.filter_map(|line| as_lid(line, leaf)).collect();
+        if !strikes.is_empty() {
+            let patch = lens.draw(&strikes, area)?;
+            open.retain(|dot| patch.opacity(dot) == 0.0);
+        }
+        Ok(Some(Self { reading, text, open, halos: halos(text, leaf, earlier.last()) }))
     }
 }
 
@@ -148,6 +163,28 @@ impl Reading {
             ..Self::default()
         }
     }
+}
+
+/// The outlines and shadows that set the letters off. The leaf `before` may be a copy that draws only their outline.
+fn halos(text: &Text, leaf: &Leaf, before: Option<&Leaf>) -> Vec<Rgba> {
+    let copy = before.and_then(Leaf::text).filter(|copy| copy.runs == text.runs);
+    let outlines = [text].into_iter().chain(copy).filter_map(|text| solid(&text.stroke.as_ref()?.paint));
+    let has_only_text = |group: &&&Group| {
+        let mut only_text = true;
+        group.visit(&mut |node| only_text &= matches!(node, Node::Text(_) | Node::Group(_)));
+        only_text
+    };
+    let filters = leaf
+        .path
+        .iter()
+        .filter(|group| !group.filters.is_empty())
+        .filter(has_only_text)
+        .flat_map(|group| &group.filters);
+    let dropped =
+        filters.filter_map(|filter| if let Filter::DropShadow(shadow) = filter { Some(shadow) } else { None });
+    // A blurred shadow is half as dense at a letter's edge.
+    let at_edge = |shadow: &DropShadow| shadow.color.rgba.fade(if shadow.sigma > 0.5 { 0.5 } else { 1.0 });
+    outlines.chain(text.shadows.iter().chain(dropped).map(at_edge)).collect()
 }
 
 fn take(dots: &mut Vec<Dot>, lost: impl Fn(&Dot) -> bool) -> Vec<Dot> {
@@ -199,9 +236,10 @@ fn measure_contrast(lens: Lens, drafts: &mut [Draft]) -> Result<(), Diagnostic> 
     };
     let (with, without) =
         (picture(HashSet::new())?, picture(drafts.iter().map(|draft| ptr::from_ref(draft.text)).collect())?);
-    drafts.par_iter_mut().for_each(|Draft { reading, text, open }| {
+    drafts.par_iter_mut().for_each(|Draft { reading, open, halos, .. }| {
         let sampled = open.iter().step_by(open.len() / CONTRAST_SAMPLES + 1);
-        let mut contrasts: Vec<_> = sampled.map(|dot| Contrast::at(dot, with.at(dot), without.at(dot), text)).collect();
+        let mut contrasts: Vec<_> =
+            sampled.map(|dot| Contrast::at(dot, with.at(dot), without.at(dot), halos)).collect();
         contrasts.sort_by(|a, b| a.ratio.total_cmp(&b.ratio));
         let hidden = reading.outside + reading.clipped + reading.under_shapes.share;
         reading.contrast = contrasts.get(contrasts.len() / WORST_PART).copied().filter(|_| hidden < MOSTLY_HIDDEN);
@@ -221,7 +259,7 @@ fn lift(copy: &mut Group, original: &Group, lifted: &HashSet<*const Text>) {
 }
 
 impl Contrast {
-    fn at(dot: &Dot, drawn: Pixel, behind: Pixel, text: &Text) -> Self {
+    fn at(dot: &Dot, drawn: Pixel, behind: Pixel, halos: &[Rgba]) -> Self {
         // Thin strokes never fill a pixel, so the ink is the colour that full coverage would give.
         let full = |channel: usize| {
             let (drawn, behind) = (f32::from(drawn[channel]), f32::from(behind[channel]));
@@ -229,11 +267,7 @@ impl Contrast {
         };
         let (ink, ground) =
             (Rgba::new(full(0), full(1), full(2), 255), Rgba::new(behind[0], behind[1], behind[2], 255));
-        // An outline or a shadow sets the letters off too. A blurred shadow is half as dense at a letter's edge.
-        let outline = text.stroke.iter().filter_map(|stroke| solid(&stroke.paint));
-        let shadows =
-            text.shadows.iter().map(|shadow| shadow.color.rgba.fade(if shadow.sigma > 0.5 { 0.5 } else { 1.0 }));
-        let halos = outline.chain(shadows).map(|halo| ground.mix(halo.with_alpha(255), f32::from(halo.a) / 255.0));
+        let halos = halos.iter().map(|halo| ground.mix(halo.with_alpha(255), f32::from(halo.a) / 255.0));
         Self { ratio: halos.map(|halo| ink.contrast(halo)).fold(ink.contrast(ground), f32::max), ink, ground }
     }
 }

@@ -189,6 +189,10 @@ fn text_contrast() {
     rule.trips(Error, &text("opacity:.15"));
     rule.trips(Error, &text("color:#fff;background:linear-gradient(90deg,#000 50%,#eee 50%)"));
     rule.allows(&text("color:#fff;text-shadow:2px 2px #000"));
+    rule.allows(&text("color:#fff;filter:drop-shadow(2px 2px #000)"));
+    rule.allows(&text("color:#fff;-webkit-text-stroke:4px #000;paint-order:stroke;text-shadow:2px 2px #eee"));
+    rule.allows(&text("text-decoration:line-through 4px #f33"));
+    rule.allows(&text("-webkit-box-reflect:below 0 linear-gradient(#0000,#0002)"));
     rule.allows("<p data-kv-role=decoration style='color:#eee'>2026</p>");
     rule.allows(&format!("<p style='font:900 600px/0 Inter;left:-30px'>I</p>{}", text("color:#fff;font-size:12px")));
 }
@@ -207,6 +211,9 @@ fn text_not_clipped() {
     rule.trips(Error, &text("width:90px;overflow:hidden"));
     rule.trips(Error, &text("height:12px;overflow:hidden"));
     rule.trips(Warning, &text("width:90px;overflow:hidden;text-overflow:ellipsis"));
+    let reel = "<style>@keyframes roll{to{translate:0 -50%}}</style><div style='height:20px;overflow:hidden'>\
+        <p data-kv-id=t style='position:static;line-height:20px;animation:roll 1s forwards'>2025<br>2026</p></div>";
+    rule.trips(Warning, reel);
     rule.allows(&text("width:130px;overflow:hidden"));
     rule.allows(&text("width:90px"));
     rule.allows(&text("width:1px;height:1px;overflow:hidden"));

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use keyvis_scene::{Element, ElementIndex, PlayDirection, Property, Rgba};
+use keyvis_scene::{Element, ElementIndex, Group, Moment, Motion, PlayDirection, Property, Rgba};
 use serde::Deserialize;
 
 use super::copy::spaced;
@@ -268,7 +268,19 @@ fn may_be_cropped(subject: &Subject, reading: &Reading, lost: f32) -> bool {
     let words = spaced(&reading.words);
     let words: Vec<_> = words.split_whitespace().collect();
     let is_band = reading.lines == 1 && words.len() >= 4 && words[2..].windows(2).any(|pair| pair == &words[..2]);
-    is_band || is_display(subject, reading) && (lost < 1.0 / 3.0 || !subject.has_role(reading.element, &["headline"]))
+    is_band
+        || has_rolled(subject, reading.element)
+        || is_display(subject, reading) && (lost < 1.0 / 3.0 || !subject.has_role(reading.element, &["headline"]))
+}
+
+/// Whether an animation leaves it somewhere else than the page put it, as a counter's reel of digits ends.
+fn has_rolled(subject: &Subject, element: ElementIndex) -> bool {
+    let place = |motion: &Motion| Group::default().pose(Some(motion), Moment::Settled).transform.apply(motion.origin);
+    let mut motions = subject.lineage(element).filter_map(|index| subject.scene.elements[index].motion.as_deref());
+    motions.any(|motion| {
+        let unanimated = place(&Motion { tracks: Vec::new(), ..motion.clone() });
+        [motion.origin, unanimated].iter().all(|start| start.distance(place(motion)) > 1.0)
+    })
 }
 
 /// Whether a loop carries it past, as in a ticker, so that it is never all in view.
