@@ -11,7 +11,7 @@ use crate::columns::Columns;
 use crate::convert::{self, Converter};
 use crate::inline::Collector;
 use crate::tree::{BoxId, BoxTree, Kind};
-use crate::{DISCLOSURE_SIZE, Layout, Level, NaturalSize, controls, items, root};
+use crate::{DISCLOSURE_SIZE, Layout, Level, NaturalSize, controls, items, place, root};
 
 /// Gives the root box, and sets each node's level in `layout`.
 pub(crate) fn build<'a>(
@@ -82,6 +82,7 @@ impl<'a> Builder<'a, '_> {
         self.marker = self.marker.or(outer_marker);
         let id = self.boxes.add(Some(node), style, taffy, kind, children);
         self.boxes.boxes[id].legend = legend.and(self.boxes.boxes[id].children.first().copied());
+        self.boxes.boxes[id].starts_on_whole_pixel = place::starts_on_whole_pixel(&self.tree[node]);
         if style.contain.inline_size {
             self.boxes.boxes[id].own_width = Some(0.0);
         }

@@ -9,7 +9,9 @@ use crate::tree::{Kind, LayoutBox};
 
 pub(crate) fn adjust(item: &mut LayoutBox, container: &ComputedStyle) {
     let align = if item.style.align_self == Align::Auto { container.align_items } else { item.style.align_self };
-    item.aligns_by_last_line = align == Align::LastBaseline;
+    // In a grid, taffy asks for baselines before it knows how the text wraps.
+    item.aligns_by_last_line =
+        align == Align::LastBaseline && matches!(container.display, Display::Flex | Display::InlineFlex);
     match (container.display, flex_direction(container)) {
         (Display::Grid | Display::InlineGrid, _) => in_grid(item, container),
         (_, FlexDirection::Row | FlexDirection::RowReverse) => in_row(item),

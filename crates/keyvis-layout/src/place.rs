@@ -1,7 +1,7 @@
 //! From boxes placed within their parents to fragments on the canvas.
 
-use keyvis_scene::{GlyphRun, Point, Rect, Sides};
-use keyvis_style::{Break, ComputedStyle, Length, NodeId, Position, TransformFunction};
+use keyvis_scene::{GlyphRun, Moment, Point, Rect, Sides};
+use keyvis_style::{Break, ComputedStyle, Length, NodeId, Position, StyledNode, TransformFunction};
 
 use crate::convert::sides;
 use crate::tree::{BoxId, BoxTree, Kind};
@@ -71,8 +71,15 @@ pub(crate) struct Surroundings {
     pub scrollport: Rect,
 }
 
-/// Chromium cannot carry a fraction of a pixel through a transform that does more than shift, so it drops it.
-fn starts_on_whole_pixel(style: &ComputedStyle) -> bool {
+/// Chromium cannot carry a fraction of a pixel through a transform that does more than shift, or that may come to.
+pub(crate) fn starts_on_whole_pixel(node: &StyledNode) -> bool {
+    let held = node.animations.iter().filter(|animation| animation.timing.phase(Moment::Settled).is_some());
+    let poses =
+        held.flat_map(|animation| &animation.keyframes).filter_map(|keyframe| Some(&keyframe.value.as_ref()?.0));
+    node.style.will_change.containing_block || poses.chain([&node.style]).any(|style| does_more_than_shift(style))
+}
+
+fn does_more_than_shift(style: &ComputedStyle) -> bool {
     style.transform_functions().any(|function| match function {
         TransformFunction::Translate(_) => false,
         TransformFunction::Rotate(rotation) => rotation.degrees != 0.0,
@@ -91,7 +98,7 @@ impl BoxTree<'_> {
         if own.node.is_some() && own.style.position == Position::Sticky {
             frame = self.stick(id, frame, around);
         }
-        if own.node.is_some() && starts_on_whole_pixel(own.style) {
+        if own.starts_on_whole_pixel {
             [frame.x, frame.y] = [frame.x, frame.y].map(|edge| (edge + 0.5).floor());
         }
         let mut fragment =

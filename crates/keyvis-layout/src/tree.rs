@@ -63,6 +63,7 @@ pub(crate) struct LayoutBox<'a> {
     pub lowered: f32,
     /// Of a flex or grid item: it is lined up by its last line.
     pub aligns_by_last_line: bool,
+    pub starts_on_whole_pixel: bool,
 }
 
 pub(crate) enum Kind<'a> {
@@ -119,6 +120,7 @@ impl<'a> BoxTree<'a> {
             float_size: Size::ZERO,
             lowered: 0.0,
             aligns_by_last_line: false,
+            starts_on_whole_pixel: false,
         });
         self.boxes.len() - 1
     }

@@ -66,6 +66,8 @@ properties! {
         /// The mark itself.
         "text-emphasis-style" text_emphasis_style: Option<Name> = "none", unless("none", emphasis_mark);
         "text-emphasis-color" text_emphasis_color: CssColor = "currentcolor", color;
+        /// Whether the marks go under horizontal text, and to the left of vertical text.
+        "text-emphasis-position" text_emphasis_opposite: (bool, bool) = "over", emphasis_position;
         "text-underline-offset" text_underline_offset: Option<f32> = "auto", unless("auto", font_relative);
         "text-underline-position" text_underline_position: UnderlinePosition = "auto", keyword;
         /// Over, and under.

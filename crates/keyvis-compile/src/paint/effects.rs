@@ -1,6 +1,6 @@
 //! What CSS does to an element's picture as a whole: filters, clips, masks and reflections.
 
-use keyvis_scene::{Backdrop, Filter, Group, MaskLayer, Node, Rect, Sides, Transform};
+use keyvis_scene::{Backdrop, Diagnostic, Filter, Group, MaskLayer, Node, Rect, Sides, Transform};
 use keyvis_style::{BoxArea, ClipPath, ComputedStyle, CssFilter, CssImage, Layer, MaskMode, NodeId, ReflectionSide};
 
 use super::Painter;
@@ -47,6 +47,13 @@ impl Painter<'_> {
     /// The mirrored copy of `content` that `-webkit-box-reflect` asks for.
     pub(super) fn reflection(&mut self, node: NodeId, content: &[Node]) -> Option<Group> {
         let reflection = self.page.tree[node].style.box_reflect.as_ref()?;
+        let tree = &self.page.tree;
+        // Each level doubles all that is inside it.
+        if tree.ancestors(node).filter(|&above| tree[above].style.box_reflect.is_some()).count() > 2 {
+            let message = "a reflection inside two others is left out";
+            self.report(node, Diagnostic::warning("drawn_differently", message, "reflect only the outer element"));
+            return None;
+        }
         let boxes = Boxes::bare(super::snap(self.page.frame(node)));
         let frame = boxes.outer.rect;
         let (across, down) = (reflection.gap.resolve(frame.width), reflection.gap.resolve(frame.height));

@@ -71,7 +71,7 @@ impl Painter<'_> {
         let group_world = outer * self.settled(node, transform);
         let world = group_world * plane;
         if let Some(element) = self.cast.element_mut(node) {
-            let areas = page.layout[node].areas().map(|area| world.apply_rect(&area));
+            let areas = page.layout[node].areas().map(|area| client_rect(world, area));
             element.bounds = areas.reduce(|all, next| all.union(&next)).unwrap_or_default();
         }
         let turned_away = style.backface_visibility == BackfaceVisibility::Hidden && matrix.shows_back();
@@ -132,6 +132,14 @@ impl Painter<'_> {
         let rest = Pose { transform, opacity: 1.0, filters: Vec::new(), reveal: None };
         self.cast.motion(node).map_or(transform, |motion| motion.apply(rest, Moment::Settled).transform)
     }
+}
+
+/// As `getBoundingClientRect` has it, where a corner behind the viewer lands on the opposite side.
+fn client_rect(world: Transform, area: Rect) -> Rect {
+    let [p, q, w] = world.0[2];
+    let from_behind = Transform(world.0.map(|row| row.map(|cell| -cell)));
+    let project = |corner: Point| if p * corner.x + q * corner.y + w < 0.0 { from_behind } else { world }.apply(corner);
+    if world.is_identity() { area } else { Rect::around(area.corners().map(project)) }
 }
 
 /// Nothing of an element can be seen at such a scale, and its box would overflow a float.

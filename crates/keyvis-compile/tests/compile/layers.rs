@@ -131,3 +131,13 @@ fn planes_that_pass_through_each_other_are_reported() {
     assert!(diagnostic(&page("rotate: y -40deg"), "drawn_differently").span.is_some());
     assert_eq!(page("translate: 0 0 60px").diagnostics, []);
 }
+
+#[test]
+fn reflections_do_not_multiply_without_end() {
+    let scene = scene(&format!(
+        "<style>div {{ -webkit-box-reflect: below }}</style>{}<b data-kv-id=x>a</b>",
+        "<div>".repeat(60)
+    ));
+    assert_eq!(groups(&scene, "x").len(), 4);
+    assert!(diagnostic(&scene, "drawn_differently").message.contains("reflection"));
+}

@@ -1,4 +1,4 @@
-//! `text-emphasis`: a half-size mark over each character, or to its right in vertical text.
+//! `text-emphasis`: a half-size mark beside each character.
 
 use icu_properties::CodePointMapData;
 use icu_properties::props::{GeneralCategory, GeneralCategoryGroup};
@@ -22,7 +22,7 @@ pub(super) struct Mark {
     glyph: u32,
     advance: f32,
     size: f32,
-    /// From the text's baseline to the far side of the mark.
+    /// From the text's baseline up to the far side of the mark; negative if it is under the text.
     pub reach: f32,
 }
 
@@ -31,7 +31,11 @@ impl Mark {
         let character = style.text_emphasis_style.as_ref()?.chars().next()?;
         let (font, size) = (fonts.pick(stack, character.encode_utf8(&mut [0; 4])), (style.font_size / 2.0).round());
         let (glyph, advance) = fonts.instance(font).glyph(character)?;
-        Some(Self { character, font, glyph, advance: advance * size, size, reach: (em_top(style) + size).ceil() })
+        let (under, left) = style.text_emphasis_opposite;
+        let is_opposite = if style.writing_mode == WritingMode::HorizontalTb { under } else { left };
+        let reach =
+            if is_opposite { -(style.font_size - em_top(style) + size).ceil() } else { (em_top(style) + size).ceil() };
+        Some(Self { character, font, glyph, advance: advance * size, size, reach })
     }
 
     /// The marks for `text`, given each of its characters and how far along the run its middle lies.
@@ -40,7 +44,7 @@ impl Mark {
             char::is_whitespace(c)
                 || GeneralCategoryGroup::Punctuation.contains(CodePointMapData::<GeneralCategory>::new().get(c))
         };
-        let across = self.reach - self.size / 2.0;
+        let across = self.reach - (self.size / 2.0).copysign(self.reach);
         let glyphs = characters.filter(|(character, _)| !character.starts_with(is_bare)).enumerate().map(
             |(index, (_, along))| {
                 let (x, y) = if text.direction == TextDirection::Vertical { (across, along) } else { (along, -across) };

@@ -38,12 +38,15 @@ pub(super) fn emit(
                 }
             })
         });
+        // Vertical lines are stacked in whole pixels, but the true middle of a font may lie between two.
+        let middle =
+            if paragraph.is_vertical() { ((span.metrics.ascent + span.metrics.descent) / 2.0).fract() } else { 0.0 };
         let run = GlyphRun {
             glyphs: glyphs.collect(),
             text: paragraph.text[text.clone()].to_owned(),
             font: cluster.font,
             size: cluster.size,
-            origin: Point::new(left, baseline(span.seat)) + span.edges.offset,
+            origin: Point::new(left, baseline(span.seat) - middle) + span.edges.offset,
             advance: right + last.width - left,
             direction: match first.level % 2 {
                 _ if paragraph.is_vertical() => TextDirection::Vertical,

@@ -5,7 +5,7 @@ use keyvis_style::{
     ComputedStyle, Direction, FontVariantCaps as Caps, LineHeight, NodeId, Position, VerticalAlign, WritingMode,
 };
 
-use super::emphasis::Mark;
+use super::emphasis::{Mark, em_top};
 use crate::font::StackId;
 use crate::{FontMetrics, Fonts, snap};
 
@@ -109,7 +109,11 @@ impl<'a> Span<'a> {
         let makes_small_caps = !matches!(style.font_variant_caps, Caps::Normal | Caps::Unicase | Caps::TitlingCaps)
             && !fonts.instance(primary).has_small_caps();
         let mut extent = Extent::of_text(&metrics, style);
-        extent.above = mark.iter().map(|mark| mark.reach).fold(extent.above, f32::max);
+        if let Some(Mark { reach, .. }) = mark {
+            // A mark under the text may use the free room at the top of the next line.
+            let borrowed = (extent.above - em_top(style)).max(0.0).floor();
+            extent.include(Extent { above: reach, below: -reach - borrowed }, 0.0);
+        }
         let seat = match (parent, node) {
             (Some(parent), Some(_)) => spans[parent].seat_child(style, extent, spans.len()),
             (Some(parent), None) => spans[parent].seat,

@@ -23,9 +23,10 @@ pub(crate) fn differences(node: &StyledNode) -> Vec<Diagnostic> {
         let message = "`shape-rendering` is ignored, so edges are always smoothed";
         found.push(Diagnostic::info(CODE, message, "put edges on whole pixels to keep them crisp"));
     }
-    if style.align_items == Align::LastBaseline && style.height != Sizing::Auto {
-        let message = "items aligned by `last baseline` stand at the top of their box, not at the bottom";
-        found.push(Diagnostic::info(CODE, message, "leave the height out, and place the whole box instead"));
+    let is_grid = matches!(style.display, Display::Grid | Display::InlineGrid);
+    if style.align_items == Align::LastBaseline && (is_grid || style.height != Sizing::Auto) {
+        let message = "`last baseline` is exact only in a flex row with no height of its own";
+        found.push(Diagnostic::info(CODE, message, "use such a row, or align-items: end"));
     }
     if matches!(node.tag(), "text" | "tspan") && style.font_features().next().is_some() {
         let message = "SVG text ignores font features such as `tabular-nums`";

@@ -168,6 +168,9 @@ impl Declaration {
             Ok(number) if number > 0.0 && Self::new(&self.name, "1px", None).is_supported() => {
                 format!("add a unit, as in {value}px")
             }
+            _ if self.name.starts_with("grid") && value.contains(['"', '\'']) && value.contains("repeat(") => {
+                "repeat() cannot stand beside area names; write the tracks out, or use grid-template-columns".to_owned()
+            }
             _ if value.ends_with(" inherit") => {
                 "`inherit` must be the whole value; set the other parts with properties of their own".to_owned()
             }

@@ -165,6 +165,12 @@ pub(crate) fn text_align(input: &mut Input) -> Option<TextAlign> {
     input.choice(&words).or_else(|| keyword(input))
 }
 
+pub(crate) fn emphasis_position(input: &mut Input) -> Option<(bool, bool)> {
+    let side = |input: &mut Input| input.choice(&[("right", false), ("left", true)]);
+    let (early, is_under) = (side(input), input.choice(&[("over", false), ("under", true)])?);
+    Some((is_under, early.or_else(|| side(input)).unwrap_or(false)))
+}
+
 /// Only a letter that sinks as many lines as it is high.
 pub(crate) fn initial_letter(input: &mut Input) -> Option<f32> {
     let lines = number(input).filter(|lines| *lines >= 1.0)?;

@@ -92,3 +92,9 @@ fn declarations_can_be_checked_alone() {
     assert_eq!(check_declarations("font-size: 96px; opacity: .8 !important; --x: 1; color: var(--x)"), []);
     assert_eq!(check_declarations("font-size: big; p { top: 0 }").len(), 2);
 }
+
+#[test]
+fn repeat_beside_area_names_gets_a_hint_of_its_own() {
+    let found = page("p { grid-template: 'a b' 1fr / repeat(2, 1fr) }", "<p>").diagnostics;
+    assert!(found[0].hint.starts_with("repeat() cannot"), "{found:?}");
+}
