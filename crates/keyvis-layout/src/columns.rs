@@ -86,11 +86,7 @@ impl BoxTree<'_> {
             }
             cut.forced || reached <= cut.start + 0.01
         });
-        // A column swallows the margin at its end, the last one too.
-        let last = self.boxes[content].children.last().map(|&child| &self.boxes[child]);
-        let end = height
-            - last.filter(|last| !last.taffy.float.is_floated()).map_or(0.0, |last| last.layout.margin.bottom.max(0.0));
-        cuts.push(Cut { end, start: end, forced: true });
+        cuts.push(Cut { end: height, start: height, forced: true });
         cuts
     }
 

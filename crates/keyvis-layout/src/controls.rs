@@ -19,7 +19,8 @@ fn input_type(node: &StyledNode) -> String {
 
 /// Of a control that is a picture and holds no text.
 pub(crate) fn natural_size(node: &StyledNode) -> Option<NaturalSize> {
-    let em = node.style.font_size;
+    let zoom = node.style.total_zoom();
+    let em = node.style.font_size / zoom;
     let (width, height) = match (node.tag(), input_type(node).as_str()) {
         ("progress", _) | (_, "range") if !node.children.is_empty() => return None,
         (_, "checkbox" | "radio") if node.style.appearance == Appearance::Auto => (13.0, 13.0),
@@ -29,7 +30,7 @@ pub(crate) fn natural_size(node: &StyledNode) -> Option<NaturalSize> {
         ("meter", _) => (5.0 * em, em),
         _ => return None,
     };
-    Some(NaturalSize { width: Some(width), height: Some(height), ratio: None })
+    Some(NaturalSize { width: Some(width * zoom), height: Some(height * zoom), ratio: None })
 }
 
 pub(crate) fn adjust<'a>(node: &'a StyledNode, tree: &StyledTree, id: BoxId, boxes: &mut BoxTree<'a>) {

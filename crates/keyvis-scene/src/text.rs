@@ -14,7 +14,8 @@ pub struct Text {
     pub fill: Option<Paint>,
     #[serde(default, skip_serializing_if = "is_default")]
     pub stroke: Option<Box<Stroke>>,
-    /// Back to front. They are cast by the glyphs and their stroke, however transparent the paint.
+    /// Back to front. They are cast by the glyphs and their stroke, however transparent the paint. As in Chromium, a
+    /// stroke that is under the fill lies under the shadows too, and casts none.
     #[serde(default, skip_serializing_if = "is_default")]
     pub shadows: Vec<DropShadow>,
     /// How the lines were aligned, for editors that lay the text out again.

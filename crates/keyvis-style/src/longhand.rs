@@ -140,6 +140,7 @@ pub(crate) struct Origins {
     pub has_fixed_font_size: bool,
     /// The children are flex or grid items.
     pub has_items: bool,
+    pub is_folded: bool,
     /// The product of its own `zoom` and its ancestors', if any has one.
     pub zoom: Option<f32>,
 }
@@ -171,6 +172,11 @@ impl ComputedStyle {
     /// Whether the page's own CSS or attributes set this longhand on the element itself.
     pub fn declares(&self, longhand: &str) -> bool {
         LONGHANDS.iter().position(|known| known.name == longhand).is_some_and(|id| self.origins.declared.contains(id))
+    }
+
+    /// Whether it is inside a closed `<details>` or under `content-visibility: hidden`: laid out, but never shown.
+    pub fn is_folded(&self) -> bool {
+        self.origins.is_folded
     }
 
     /// What `zoom` multiplies its lengths by.

@@ -125,6 +125,8 @@ properties! {
         "overflow-y" overflow_y: Overflow = "visible", keyword;
         /// Includes the size containment of `container-type`.
         "contain" contain: Containment = "none", containment;
+        /// See [`ComputedStyle::is_folded`].
+        "content-visibility" content_visibility: ContentVisibility = "visible", keyword;
         "container-type" container_type: ContainerType = "normal", keyword;
         "container-name" container_name: List<Name> = "none", none_or(spaces(name));
         "object-fit" object_fit: ObjectFit = "fill", keyword;

@@ -20,6 +20,8 @@ pub struct Deferred {
     coloured: bool,
     offset: Point,
     pub(super) sized: bool,
+    /// By property, the sizes that `resize` gave, in pixels of the canvas.
+    pub(super) sizes: BTreeMap<&'static str, f32>,
 }
 
 impl Deferred {
@@ -31,6 +33,7 @@ impl Deferred {
         let colours = inline::colours_in(value);
         self.coloured |= !colours.is_empty();
         self.kept.remove(property);
+        self.sizes.remove(property);
         if recoloured && !colours.is_empty() {
             self.kept.insert(property.to_owned(), colours);
         }
@@ -79,7 +82,9 @@ impl Deferred {
             declarations.extend(self.tone_declarations(tree, node, tone));
         }
         if self.sized {
-            declarations.extend(size_declarations(tree, node));
+            let zoom = tree[node].style.total_zoom();
+            let unzoomed = self.sizes.iter().map(|(side, pixels)| (side.to_string(), format!("{}px", pixels / zoom)));
+            declarations.extend(unzoomed.filter(|_| zoom != 1.0).chain(size_declarations(tree, node)));
         }
         if self.offset != Point::default() {
             declarations.extend(super::offset::declarations(tree, node, self.offset));

@@ -288,17 +288,19 @@ impl Editor<'_> {
     }
 
     fn resize(&mut self, node: DomId, width: Option<f32>, height: Option<f32>) -> Applied {
+        let sizes = [("width", width), ("height", height)].into_iter().filter_map(|(side, size)| Some((side, size?)));
         let mut css = String::new();
-        for (side, pixels) in [("width", width), ("height", height)] {
-            if let Some(pixels) = pixels {
-                css += &format!("{side}: {}px; min-{side}: 0; max-{side}: none;", positive(side, pixels)?);
-            }
+        for (side, pixels) in sizes.clone() {
+            css += &format!("{side}: {}px; min-{side}: 0; max-{side}: none;", positive(side, pixels)?);
         }
         if css.is_empty() {
             return Err(refuse("it gives no size", "give a width, a height or both"));
         }
-        self.deferred(node).sized = true;
-        self.set_style(node, &(css + "box-sizing: border-box"))
+        self.set_style(node, &(css + "box-sizing: border-box"))?;
+        let deferred = self.deferred(node);
+        deferred.sized = true;
+        deferred.sizes.extend(sizes);
+        Ok(())
     }
 
     /// The outermost element that means the background, or else the body.

@@ -32,13 +32,14 @@ pub fn declarations(tree: &StyledTree, node: NodeId, by: Point) -> Vec<Declarati
         let insets = if is_static { [None; 2] } else { insets };
         let sides = [(0, pixels), (1, -pixels)].into_iter();
         match insets {
-            [None, None] if style.position.is_out_of_flow() || by_margins => declarations
-                .extend(sides.map(|(side, pixels)| (format!("margin-{}", names[side]), plus(margins[side], pixels)))),
-            [None, None] => declarations.push((names[0].to_owned(), plus(None, pixels))),
+            [None, None] if style.position.is_out_of_flow() || by_margins => declarations.extend(
+                sides.map(|(side, pixels)| (format!("margin-{}", names[side]), plus(style, margins[side], pixels))),
+            ),
+            [None, None] => declarations.push((names[0].to_owned(), plus(style, None, pixels))),
             _ => declarations.extend(
                 sides
                     .filter(|&(side, _)| insets[side].is_some())
-                    .map(|(side, pixels)| (names[side].to_owned(), plus(insets[side], pixels))),
+                    .map(|(side, pixels)| (names[side].to_owned(), plus(style, insets[side], pixels))),
             ),
         }
     }
@@ -57,13 +58,15 @@ fn ignores_offsets(style: &ComputedStyle) -> bool {
 
 fn translation(style: &ComputedStyle, by: Point) -> Declaration {
     let [x, y] = style.translate.map_or([None; 2], |own| [Some(own.x), Some(own.y)]);
-    ("translate".to_owned(), format!("{} {}", plus(x, by.x), plus(y, by.y)))
+    ("translate".to_owned(), format!("{} {}", plus(style, x, by.x), plus(style, y, by.y)))
 }
 
-fn plus(length: Option<Length>, pixels: f32) -> String {
+/// Both are in pixels of the canvas, and the result is in the element's own.
+fn plus(style: &ComputedStyle, length: Option<Length>, pixels: f32) -> String {
     let [fixed, percent] =
         length.map_or([0.0; 2], |length| [length.resolve(0.0), length.resolve(100.0) - length.resolve(0.0)]);
-    if percent == 0.0 { format!("{}px", fixed + pixels) } else { format!("calc({percent}% + {}px)", fixed + pixels) }
+    let sum = (fixed + pixels) / style.total_zoom();
+    if percent == 0.0 { format!("{sum}px") } else { format!("calc({percent}% + {sum}px)") }
 }
 
 fn holds_absolute(tree: &StyledTree, node: NodeId) -> bool {

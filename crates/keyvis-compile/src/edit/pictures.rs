@@ -5,8 +5,8 @@ use keyvis_style::DomId;
 use super::{Applied, Editor, inline, is_void, refuse};
 use crate::icon::{self, Icon};
 
-/// How a picture is laid on an element that is not an image.
-const COVERING: &str = "center / cover no-repeat";
+/// Marks an element whose background is a picture that an edit gave it.
+const SWAPPED: &str = "data-kv-swapped";
 
 impl Editor<'_> {
     pub(super) fn set_image(&mut self, node: DomId, src: &str) -> Applied {
@@ -30,7 +30,8 @@ impl Editor<'_> {
                     self.unlocked(self.document.descendants(node))?;
                     self.style_children(node, "visibility: hidden")?;
                 }
-                self.set_style(node, &format!("background: url({}) {COVERING}", inline::quoted(src)))
+                self.mark(node, SWAPPED, "true")?;
+                self.set_style(node, &format!("background: url({}) center / cover no-repeat", inline::quoted(src)))
             }
         }
     }
@@ -42,7 +43,8 @@ impl Editor<'_> {
         let name = Icon::find(name)?.name;
         let drawing = icon::drawing_in(self.document, node).unwrap_or(node);
         self.unlocked(self.document.ancestors(drawing))?;
-        if self.shows_swapped_picture(node) {
+        if self.attribute(node, SWAPPED).is_some() {
+            self.mark(node, SWAPPED, "")?;
             self.set_style(node, "background:")?;
             self.style_children(node, "visibility:")?;
         }
@@ -54,11 +56,6 @@ impl Editor<'_> {
         }
         self.index();
         Ok(())
-    }
-
-    fn shows_swapped_picture(&self, node: DomId) -> bool {
-        let declarations = self.attribute(node, "style").and_then(inline::parse).unwrap_or_default();
-        declarations.iter().any(|(property, value)| property == "background" && value.ends_with(COVERING))
     }
 
     fn style_children(&mut self, node: DomId, css: &str) -> Applied {

@@ -33,7 +33,8 @@ fn list(text: &str) -> impl Iterator<Item = &str> {
 }
 
 pub(crate) fn read_cues(page: &Page, node: NodeId, diagnostics: &mut Diagnostics) -> Vec<Cue> {
-    let Some(names) = page.tree[node].attribute("data-kv-anim") else { return Vec::new() };
+    let styled = &page.tree[node];
+    let Some(names) = styled.attribute("data-kv-anim").filter(|_| !styled.style.is_folded()) else { return Vec::new() };
     let mut report = |problem: Diagnostic| diagnostics.push(problem.at(page.tree.span(node)));
     let [delays, durations] = ["data-kv-delay", "data-kv-duration"].map(|marker| {
         let text = page.tree[node].attribute(marker).unwrap_or_default();

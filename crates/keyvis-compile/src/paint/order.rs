@@ -65,7 +65,7 @@ impl Painter<'_> {
         }
         if let Some(reflection) = self.reflection(root, &children) {
             area = area.union(&reflection.transform.apply_rect(&area));
-            children.insert(0, reflection.into());
+            children.push(reflection.into());
         }
         let mut group = Group { children, ..self.effects(root) };
         let is_backdrop_root = page.is_backdrop_root(root);

@@ -5,7 +5,9 @@ use keyvis_scene::{
     DropShadow, GlyphRun, Group, Node, Paint, Path, Point, Rect, RoundedRect, Shape, Stroke, Text, TextAlign,
     TextDirection,
 };
-use keyvis_style::{BoxArea, ComputedStyle, Direction, ListStylePosition, NodeId, Pseudo, Visibility};
+use keyvis_style::{
+    BoxArea, ComputedStyle, ContentVisibility, Direction, ListStylePosition, NodeId, Pseudo, Visibility,
+};
 
 use super::decoration::{decorations, line_shadows, repaint};
 use super::ink::ink_bounds;
@@ -16,7 +18,8 @@ impl Painter<'_> {
     pub(super) fn text(&mut self, parent: NodeId, children: impl Iterator<Item = NodeId>) -> (Vec<Node>, Rect) {
         let page = self.page;
         let (mut nodes, mut fragments, mut marks, mut area) = (Vec::new(), Vec::new(), Vec::new(), Rect::default());
-        if page.tree[parent].style.visibility != Visibility::Visible {
+        let style = &page.tree[parent].style;
+        if style.visibility != Visibility::Visible || style.content_visibility == ContentVisibility::Hidden {
             return (nodes, area);
         }
         for child in children {
@@ -90,7 +93,7 @@ impl Painter<'_> {
 
     /// The text, filled with any background that is clipped to it.
     fn over_clipped_background(&mut self, parent: NodeId, text: Text) -> Vec<Node> {
-        let Some(owner) = self.text_background_owner(parent) else { return with_shadows_over_stroke(text) };
+        let Some(owner) = self.text_background_owner(parent) else { return vec![Node::Text(text)] };
         let lines = self.boxes(owner);
         let mut runs_by_line = vec![Vec::new(); lines.len()];
         for run in &text.runs {
@@ -167,13 +170,6 @@ impl Painter<'_> {
             _ => return None,
         }))
     }
-}
-
-/// With `paint-order: stroke`, Chromium draws the stroke alone, and then the letters with their shadows.
-fn with_shadows_over_stroke(mut text: Text) -> Vec<Node> {
-    let stroke = text.stroke.take_if(|stroke| stroke.under_fill && !text.shadows.is_empty());
-    let under = stroke.is_some().then(|| Text { fill: None, stroke, shadows: Vec::new(), ..text.clone() });
-    under.into_iter().chain([text]).map(Node::Text).collect()
 }
 
 /// Where ordinary letters reach. A box that is sure to hold all ink would overlap the lines around it.

@@ -2,7 +2,7 @@
 
 use keyvis_scene::{BlendMode, Blob, Diagnostic, DropShadow, Filter, Group, MaskLayer, Node, Outline, Rect, Transform};
 use keyvis_style::{
-    BoxArea, ClipPath, CssFilter, Display, Isolation, NodeId, StyledNode, TransformFunction, VectorEffect,
+    BoxArea, ClipPath, CssFilter, Display, Isolation, NodeId, StyledNode, TransformFunction, VectorEffect, Visibility,
 };
 
 use super::convert::{Frames, Host, convert};
@@ -55,7 +55,8 @@ impl Drawing<'_, '_> {
     /// Gives `node` and the elements in it the box of the letters that they take from `boxes`.
     fn bound_letters(&mut self, node: NodeId, boxes: &mut dyn Iterator<Item = Rect>, to_page: Transform) -> Rect {
         let styled = &self.painter.page.tree[node];
-        let own = styled.text().unwrap_or_default().chars().filter(|letter| !letter.is_whitespace()).count();
+        let drawn = styled.text().filter(|_| styled.style.visibility == Visibility::Visible);
+        let own = drawn.unwrap_or_default().chars().filter(|letter| !letter.is_whitespace()).count();
         let mut area = boxes.take(own).fold(Rect::default(), |all, next| all.union(&next));
         for &child in styled.children.iter().filter(|_| styled.style.display != Display::None) {
             area = area.union(&self.bound_letters(child, boxes, to_page));

@@ -173,3 +173,19 @@ fn an_edit_that_one_member_of_a_group_refuses_changes_none() {
     assert_eq!(skipped.skipped_edits().len(), 1);
     assert_eq!(skipped.scene().root, design(page).scene().root);
 }
+
+#[test]
+fn an_icon_leaves_the_page_s_own_background_alone() {
+    let page =
+        |icon| format!("<i data-kv-id=mark data-kv-icon={icon} style='background: red center / cover no-repeat'></i>");
+    let swapped = edited(&page("rocket"), json!([{"op": "set_icon", "id": "mark", "icon": "star"}]));
+    assert_eq!(swapped.scene().root, design(&page("star")).scene().root);
+}
+
+#[test]
+fn moves_and_sizes_are_in_pixels_of_the_canvas_under_zoom() {
+    let page =
+        "<div data-kv-id=x style='zoom: 2; position: absolute; left: 5px; top: 0; width: 9px; height: 10px'></div>";
+    let edits = json!([{"op": "move", "id": "x", "dx": 30}, {"op": "resize", "id": "x", "width": 100}]);
+    assert_eq!(element(edited(page, edits).scene(), "x").bounds, keyvis_scene::Rect::new(40.0, 0.0, 100.0, 20.0));
+}

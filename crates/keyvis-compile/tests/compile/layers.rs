@@ -141,3 +141,14 @@ fn reflections_do_not_multiply_without_end() {
     assert_eq!(groups(&scene, "x").len(), 4);
     assert!(diagnostic(&scene, "drawn_differently").message.contains("reflection"));
 }
+
+#[test]
+fn what_is_folded_away_has_a_box_but_neither_shows_nor_moves() {
+    let page =
+        |inside: &str| format!("<details style='display: inline-block'><summary>Ask</summary>{inside}</details> on");
+    let answer = "<p data-kv-id=x data-kv-anim=fadeIn data-kv-delay=9000 style='visibility: visible'>One two three</p>";
+    let (folded, empty) = (design(&page(answer)), design(&page("")));
+    assert!(!element(folded.scene(), "x").bounds.is_empty());
+    assert_eq!(folded.scene().duration, empty.scene().duration);
+    assert!(frame(&folded, Moment::Settled) == frame(&empty, Moment::Settled));
+}

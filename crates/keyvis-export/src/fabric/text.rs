@@ -66,11 +66,13 @@ impl Writer<'_> {
         if !is_text_element(element) || !self.gather(group, own, &mut spans) {
             return Ok(None);
         }
-        // Text that the author gave a role or, inside an unnamed element, an id is an element in its own right.
+        // Text that the author gave a role or, inside an unnamed element, an id is an element in its own right, as is
+        // a ruby annotation.
         let stands_alone = |span: &Span| {
             let inner = span.element.filter(|_| span.element != own).map(|index| &self.scene.elements[index]);
             inner.is_some_and(|inner| {
-                (inner.role.is_some() || inner.named) && !(element.named && element.role.is_some())
+                inner.tag == "rt"
+                    || ((inner.role.is_some() || inner.named) && !(element.named && element.role.is_some()))
             })
         };
         if spans.iter().any(stands_alone) {

@@ -28,15 +28,17 @@ impl Writer<'_> {
             (false, true) => self.live(&runs, &fits),
             (false, false) => Tag::switch(self.live(&runs, &fits), self.outlines(text, &runs)?),
         };
-        let (fill, stroke) = (text.fill.as_ref(), text.stroke.as_deref());
+        let (fill, mut stroke) = (text.fill.as_ref(), text.stroke.as_deref());
         if text.shadows.is_empty() {
             return self.painted(glyphs, fill, stroke, text.bounds());
         }
         // The glyphs inherit their paint, so that each shadow can use them in its own and follow an edit.
         let id = self.definitions.name(&mut glyphs, "kv-text");
         let shadows = Vec::from_iter(text.shadows.iter().map(|shadow| self.text_shadow(&id, text, shadow, portable)));
+        let under = stroke.take_if(|stroke| stroke.under_fill);
+        let under = under.map(|stroke| self.painted(Tag::using(&id), None, Some(stroke), text.bounds())).transpose()?;
         let painted = self.painted(Tag::new("g"), fill, stroke, text.bounds())?;
-        Ok(Tag::new("g").children(shadows).child(painted.child(glyphs)))
+        Ok(Tag::new("g").children(under).children(shadows).child(painted.child(glyphs)))
     }
 
     fn text_shadow(&mut self, id: &str, text: &Text, shadow: &DropShadow, takes_paint: bool) -> Tag {
@@ -46,7 +48,7 @@ impl Writer<'_> {
         let mut color = shadow.color;
         color.rgba.a = 255;
         tag = colored(tag, "fill", color);
-        if let Some(stroke) = &text.stroke {
+        if let Some(stroke) = text.stroke.as_ref().filter(|stroke| !stroke.under_fill) {
             tag = stroke_geometry(colored(tag, "stroke", color), stroke);
         }
         let region = Filter::Blur(shadow.sigma).grow(area);

@@ -13,18 +13,20 @@ impl BoxTree<'_> {
         };
         let clamps = self.boxes.iter().enumerate().filter(|(_, own)| own.node.is_some() && holds_blocks(own));
         let clamps: Vec<_> = clamps.filter_map(|(id, own)| Some((id, own.style.line_clamp?))).collect();
-        clamps.iter().for_each(|&(id, mut lines)| self.keep_lines(id, &mut lines));
+        clamps.iter().for_each(|&(id, mut lines)| self.keep_lines(id, &mut lines, &mut None));
         if !clamps.is_empty() {
             self.compute_from_scratch(root);
         }
     }
 
-    fn keep_lines(&mut self, id: BoxId, left: &mut u32) {
+    /// `last` is the latest paragraph that was kept.
+    fn keep_lines(&mut self, id: BoxId, left: &mut u32, last: &mut Option<BoxId>) {
         match &mut self.boxes[id].kind {
             Kind::Paragraph(paragraph) => {
                 paragraph.ellipsis = shape_extra(paragraph, "…", &mut Buffer::new(), self.fonts);
                 paragraph.most_lines = Some(*left);
                 *left = left.saturating_sub(paragraph.lines);
+                *last = Some(id);
             }
             Kind::Block => {
                 for child in std::mem::take(&mut self.boxes[id].children) {
@@ -32,9 +34,11 @@ impl BoxTree<'_> {
                     let (is_placed_apart, floats) = (style.position.is_out_of_flow(), style.float.is_floated());
                     if *left > 0 || is_placed_apart {
                         self.boxes[id].children.push(child);
+                    } else if let Some(Kind::Paragraph(paragraph)) = last.map(|last| &mut self.boxes[last].kind) {
+                        paragraph.hides_later_blocks = true;
                     }
                     if *left > 0 && !is_placed_apart && !floats {
-                        self.keep_lines(child, left);
+                        self.keep_lines(child, left, last);
                     }
                 }
             }

@@ -192,6 +192,7 @@ impl<'a> Collector<'a> {
             is_first,
             quirks,
             most_lines,
+            hides_later_blocks: false,
             lines,
             trimmed,
         };

@@ -157,6 +157,7 @@ impl<'a> BoxTree<'a> {
             !self.boxes[**child].taffy.position.is_out_of_flow() && !self.boxes[**child].taffy.float.is_floated()
         };
         match own.kind {
+            _ if own.node.is_some() && own.style.contain.layout => None,
             Kind::Block => own
                 .children
                 .iter()
@@ -210,7 +211,7 @@ impl<'a> BoxTree<'a> {
             let end = end_in(slot);
             count += 1;
             let clamped = paragraph.most_lines.is_some_and(|most| count >= most)
-                && pieces[end..].iter().any(|piece| piece.is_content());
+                && (paragraph.hides_later_blocks || pieces[end..].iter().any(|piece| piece.is_content()));
             let line = Line::new(paragraph, start..end, slot, indent, clamped);
             let styles = |id: BoxId| self.boxes[id].style;
             let extent = line.extent(inners, styles, |font, span| {

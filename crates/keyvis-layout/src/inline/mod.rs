@@ -49,7 +49,9 @@ pub(crate) struct Paragraph<'a> {
     quirks: bool,
     /// How many lines `line-clamp` leaves it.
     most_lines: Option<u32>,
-    /// How many it had when it was last laid out.
+    /// `line-clamp` has dropped blocks after it.
+    hides_later_blocks: bool,
+    /// How many lines it had when it was last laid out.
     lines: u32,
     /// What `text-box-trim` takes from its top and its bottom.
     trimmed: [f32; 2],

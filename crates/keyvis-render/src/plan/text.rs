@@ -131,10 +131,14 @@ impl Planner<'_> {
         let shown = text.runs.iter().filter(|run| view.visible(&rough_extent(text, run)).is_some());
         let fonts = shown.filter_map(|run| Some((run, self.scene.fonts.get(run.font)?)));
         let runs: Vec<_> = fonts.map(|(run, font)| self.caches.fonts.lettering(run, font, ink, view)).collect();
-        for shadow in &text.shadows {
-            self.text_shadow(&runs, text.stroke.as_deref(), shadow, view);
+        let mut outline = text.stroke.as_deref();
+        if let Some(under) = outline.take_if(|stroke| stroke.under_fill) {
+            runs.iter().for_each(|run| _ = self.outlines(run, &under.paint, Some(under), view));
         }
-        for (paint, stroke) in coats(text.fill.as_ref(), text.stroke.as_deref()) {
+        for shadow in &text.shadows {
+            self.text_shadow(&runs, outline, shadow, view);
+        }
+        for (paint, stroke) in coats(text.fill.as_ref(), outline) {
             for run in &runs {
                 self.outlines(run, paint, stroke, view);
                 if stroke.is_none() {

@@ -49,8 +49,7 @@ impl ComputedStyle {
 
     /// Makes its capitals reach from the top of the first line's down to the last line's baseline.
     pub(crate) fn enlarge_initial_letter(&mut self, parent: &Self, font_units: &dyn Fn(&Self) -> FontUnits) {
-        let is_in_line =
-            self.display == Display::Inline && self.float == Float::None && !self.position.is_out_of_flow();
+        let is_in_line = self.display == Display::Inline && !self.position.is_out_of_flow();
         self.initial_letter.take_if(|_| !is_in_line || parent.writing_mode != WritingMode::HorizontalTb);
         let Some(lines) = self.initial_letter else { return };
         let around = font_units(parent);
@@ -68,12 +67,24 @@ impl ComputedStyle {
         self.combine_upright();
         self.adjust_display(parent, is_root, is_legacy_box);
         self.adjust_overflow();
+        self.fold(parent);
         self.contain.inline_size |= self.container_type != ContainerType::Normal;
         self.contain.block_size |= self.container_type == ContainerType::Size;
         if self.text_align == TextAlign::CenterBlocks && matches!(self.display, Display::Table | Display::InlineTable) {
             self.text_align = TextAlign::Start;
         }
         self.add_decoration();
+    }
+
+    fn fold(&mut self, parent: &Self) {
+        if self.content_visibility == ContentVisibility::Hidden {
+            self.contain = Containment { layout: true, paint: true, inline_size: true, block_size: true };
+        }
+        self.origins.is_folded |= parent.content_visibility == ContentVisibility::Hidden;
+        if self.origins.is_folded {
+            (self.visibility, self.animation_name) = (Visibility::Hidden, INITIAL.animation_name.clone());
+            (self.counter_increment, self.counter_set) = Default::default();
+        }
     }
 
     fn combine_upright(&mut self) {

@@ -217,7 +217,7 @@ impl Computer<'_> {
         let Some(tokens) = value else { return };
         let longhand = &LONGHANDS[id];
         match WideKeyword::of(tokens) {
-            Some(WideKeyword::Inherit) => (longhand.copy)(style, self.parent),
+            Some(WideKeyword::Inherit) if !longhand.inherited => (longhand.copy)(style, self.parent),
             Some(WideKeyword::Initial) => (longhand.copy)(style, &INITIAL),
             Some(_) => {}
             None => _ = (longhand.set)(style, tokens, &self.surroundings),

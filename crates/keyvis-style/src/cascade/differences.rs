@@ -24,9 +24,15 @@ pub(crate) fn differences(node: &StyledNode) -> Vec<Diagnostic> {
         found.push(Diagnostic::info(CODE, message, "put edges on whole pixels to keep them crisp"));
     }
     let is_grid = matches!(style.display, Display::Grid | Display::InlineGrid);
-    if style.align_items == Align::LastBaseline && (is_grid || style.height != Sizing::Auto) {
+    let is_inexact = style.align_items == Align::LastBaseline && (is_grid || style.height != Sizing::Auto);
+    if is_inexact || style.align_self == Align::LastBaseline {
         let message = "`last baseline` is exact only in a flex row with no height of its own";
         found.push(Diagnostic::info(CODE, message, "use such a row, or align-items: end"));
+    }
+    let is_path =
+        |shape: &ClipPath| matches!(shape, ClipPath::Shape(Some(shape), _) if matches!(**shape, BasicShape::Path(..)));
+    if style.total_zoom() != 1.0 && [&style.clip_path, &style.offset_path].into_iter().any(is_path) {
+        found.push(Diagnostic::warning(CODE, "`zoom` does not scale a path()", "use transform: scale(), or shape()"));
     }
     if matches!(node.tag(), "text" | "tspan") && style.font_features().next().is_some() {
         let message = "SVG text ignores font features such as `tabular-nums`";

@@ -158,7 +158,7 @@ impl Flow {
 pub(crate) const HARMLESS: &str = "cursor pointer-events user-select user-drag touch-action touch-callout resize transition transition- \
     scroll- scrollbar- overscroll- overflow-anchor overflow-scrolling overflow-style caret-color caret- tap-highlight-color font-smoothing font-smooth \
     text-rendering text-size-adjust text-justify print-color-adjust color-adjust forced-color-adjust page page-break-before page-break-after \
-    content-visibility contain-intrinsic- hanging-punctuation interpolate-size view-transition- speak app-region font-display \
+    contain-intrinsic- hanging-punctuation interpolate-size view-transition- speak app-region font-display \
     image-orientation enable-background color-rendering color-interpolation box-direction -moz- -ms- -o- -khtml- mso- \
     -webkit-backdrop-filter";
 

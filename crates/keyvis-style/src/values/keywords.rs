@@ -47,6 +47,7 @@ keywords! {
     Clear { None = "none", Left = "left" | "inline-start", Right = "right" | "inline-end", Both = "both" }
     Overflow { Visible = "visible", Hidden = "hidden", Clip = "clip", Scroll = "scroll", Auto = "auto" | "overlay" }
     Visibility { Visible = "visible", Hidden = "hidden", Collapse = "collapse" }
+    ContentVisibility { Visible = "visible" | "auto", Hidden = "hidden" }
     ContainerType { Normal = "normal", InlineSize = "inline-size", Size = "size" }
     FlexDirection { Row = "row", RowReverse = "row-reverse", Column = "column", ColumnReverse = "column-reverse" }
     FlexWrap { NoWrap = "nowrap", Wrap = "wrap", WrapReverse = "wrap-reverse" }

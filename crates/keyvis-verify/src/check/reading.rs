@@ -79,7 +79,7 @@ pub fn read(
 ) -> Result<Vec<Reading>, Diagnostic> {
     let (lens, leaves) = (Lens { still, scale }, stage::leaves(still));
     let drafts = leaves.par_iter().enumerate().filter_map(|(index, leaf)| {
-        Draft::new(lens, leaves.split_at(index), leaf.element.filter(|&element| wanted(element))?).transpose()
+        Draft::new(lens, &leaves[index..], leaf.element.filter(|&element| wanted(element))?).transpose()
     });
     let drafts: Vec<Draft> = drafts.collect::<Result<_, _>>()?;
     // Text can stand on other text, so the two kinds are lifted off the picture in turn.
@@ -92,11 +92,7 @@ pub fn read(
 
 impl<'a> Draft<'a> {
     /// Of the first of `leaves`, if it is text. The others are drawn after it.
-    fn new(
-        lens: Lens,
-        (earlier, leaves): (&[Leaf], &[Leaf<'a>]),
-        element: ElementIndex,
-    ) -> Result<Option<Self>, Diagnostic> {
+    fn new(lens: Lens, leaves: &[Leaf<'a>], element: ElementIndex) -> Result<Option<Self>, Diagnostic> {
         let (leaf, canvas) = (&leaves[0], lens.still.size.rect());
         let Some(text) = leaf.text().filter(|_| !leaf.bounds.is_empty()) else { return Ok(None) };
         let mut reading = Reading::unmeasured(lens.still, leaf, text, element);
@@ -136,7 +132,7 @@ impl<'a> Draft<'a> {
             let patch = lens.draw(&strikes, area)?;
             open.retain(|dot| patch.opacity(dot) == 0.0);
         }
-        Ok(Some(Self { reading, text, open, halos: halos(text, leaf, earlier.last()) }))
+        Ok(Some(Self { reading, text, open, halos: halos(text, leaf) }))
     }
 }
 
@@ -165,10 +161,9 @@ impl Reading {
     }
 }
 
-/// The outlines and shadows that set the letters off. The leaf `before` may be a copy that draws only their outline.
-fn halos(text: &Text, leaf: &Leaf, before: Option<&Leaf>) -> Vec<Rgba> {
-    let copy = before.and_then(Leaf::text).filter(|copy| copy.runs == text.runs);
-    let outlines = [text].into_iter().chain(copy).filter_map(|text| solid(&text.stroke.as_ref()?.paint));
+/// The outline and the shadows that set the letters off.
+fn halos(text: &Text, leaf: &Leaf) -> Vec<Rgba> {
+    let outlines = text.stroke.iter().filter_map(|stroke| solid(&stroke.paint));
     let has_only_text = |group: &&&Group| {
         let mut only_text = true;
         group.visit(&mut |node| only_text &= matches!(node, Node::Text(_) | Node::Group(_)));

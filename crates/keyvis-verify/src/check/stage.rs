@@ -38,10 +38,12 @@ pub struct Leaf<'a> {
     pub shown: Rect,
 }
 
-/// The leaves of a frozen scene, back to front, except those too faint to see.
+/// The leaves of a frozen scene, back to front, except those too faint to see and the reflections of text.
 pub fn leaves(still: &Scene) -> Vec<Leaf<'_>> {
     let mut leaves = Vec::new();
     collect(&mut vec![&still.root], Transform::IDENTITY, still.size.rect(), &mut leaves);
+    let upright: Vec<_> = leaves.iter().filter(|leaf| !leaf.is_mirrored()).filter_map(Leaf::text).collect();
+    leaves.retain(|leaf| !(leaf.is_mirrored() && leaf.text().is_some_and(|text| upright.contains(&text))));
     leaves
 }
 
@@ -77,11 +79,15 @@ pub fn opacity(groups: &[&Group]) -> f32 {
 }
 
 impl<'a> Leaf<'a> {
-    /// The text, if this draws letters and not only their shadow or their mirror image.
-    pub fn text(&self) -> Option<&'a Text> {
+    fn is_mirrored(&self) -> bool {
         let [[a, c, _], [b, d, _], _] = self.transform.0;
+        a * d < b * c
+    }
+
+    /// The text, if this draws letters and not only their shadow.
+    pub fn text(&self) -> Option<&'a Text> {
         match self.node {
-            Node::Text(text) if (text.fill.is_some() || text.stroke.is_some()) && a * d >= b * c => Some(text),
+            Node::Text(text) if text.fill.is_some() || text.stroke.is_some() => Some(text),
             _ => None,
         }
     }

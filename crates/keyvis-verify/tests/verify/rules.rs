@@ -187,6 +187,7 @@ fn text_contrast() {
     rule.allows(&text("color:#747474;font-size:12px"));
     rule.allows(&text("color:#8f8f8f;font-size:24px"));
     rule.trips(Error, &text("opacity:.15"));
+    rule.trips(Error, &text("color:#eee;scale:-1 1"));
     rule.trips(Error, &text("color:#fff;background:linear-gradient(90deg,#000 50%,#eee 50%)"));
     rule.allows(&text("color:#fff;text-shadow:2px 2px #000"));
     rule.allows(&text("color:#fff;filter:drop-shadow(2px 2px #000)"));
@@ -214,6 +215,8 @@ fn text_not_clipped() {
     let reel = "<style>@keyframes roll{to{translate:0 -50%}}</style><div style='height:20px;overflow:hidden'>\
         <p data-kv-id=t style='position:static;line-height:20px;animation:roll 1s forwards'>2025<br>2026</p></div>";
     rule.trips(Warning, reel);
+    let lifted = text("width:90px;overflow:hidden;animation:lift 1s forwards");
+    rule.trips(Error, &format!("<style>@keyframes lift{{to{{translate:0 -4px}}}}</style>{lifted}"));
     rule.allows(&text("width:130px;overflow:hidden"));
     rule.allows(&text("width:90px"));
     rule.allows(&text("width:1px;height:1px;overflow:hidden"));

@@ -268,7 +268,7 @@ impl<'a> Walk<'a> {
     /// Adds the summary of a closed `<details>`, and then the box for the rest, which is laid out but takes no room.
     fn fold_behind(&mut self, summary: DomId, details: NodeId) -> Result<NodeId, Diagnostic> {
         static FOLDED: LazyLock<Block> =
-            LazyLock::new(|| block(&[("display", "block"), ("contain", "strict"), ("visibility", "hidden")]));
+            LazyLock::new(|| block(&[("display", "block"), ("content-visibility", "hidden")]));
         self.node(summary, Some(details))?;
         self.inner_box(details, "slot", &FOLDED)
     }

@@ -10,7 +10,7 @@ use crate::cascade::styler::Matches;
 use crate::css::declaration::Block;
 use crate::css::rules::Origin;
 use crate::dom::Element;
-use crate::{Appearance, NodeId, Pseudo, StyledKind};
+use crate::{Appearance, Direction, NodeId, Pseudo, StyledKind, WritingMode};
 
 impl Walk<'_> {
     /// Adds nothing to a control that keeps its native look, which is painted whole.
@@ -39,11 +39,14 @@ impl Walk<'_> {
     }
 
     fn slider(&mut self, element: &Element, node: NodeId, matches: &Matches, percent: &str) -> Result<(), Diagnostic> {
-        static ROW: LazyLock<Block> = LazyLock::new(|| block(&[("display", "flex"), ("height", "100%")]));
+        static ROW: LazyLock<Block> = LazyLock::new(|| block(&[("display", "flex"), ("block-size", "100%")]));
         let row = self.inner_box(node, "slot", &ROW)?;
         let track = self.part(Pseudo::SliderTrack, row, element, matches, &[])?;
-        let back = format!("-{percent}");
-        let mut fixed = vec![("position", "relative"), ("left", percent), ("translate", &back)];
+        let style = &self.nodes[track].style;
+        let sign = if style.direction == Direction::Ltr { "-" } else { "" };
+        let across = if style.writing_mode == WritingMode::HorizontalTb { "" } else { "0 " };
+        let back = format!("{across}{sign}{percent}");
+        let mut fixed = vec![("position", "relative"), ("inset-inline-start", percent), ("translate", &back)];
         let own = self.styler.style(&matches.of(Some(Pseudo::SliderThumb)), &self.nodes[track].style)?;
         let accent = own.style.accent_color.map_or("#0075ff".to_owned(), |color| color.to_string());
         if own.style.appearance == Appearance::Auto {

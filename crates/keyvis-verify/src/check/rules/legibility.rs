@@ -269,17 +269,21 @@ fn may_be_cropped(subject: &Subject, reading: &Reading, lost: f32) -> bool {
     let words: Vec<_> = words.split_whitespace().collect();
     let is_band = reading.lines == 1 && words.len() >= 4 && words[2..].windows(2).any(|pair| pair == &words[..2]);
     is_band
-        || has_rolled(subject, reading.element)
+        || has_rolled(subject, reading)
         || is_display(subject, reading) && (lost < 1.0 / 3.0 || !subject.has_role(reading.element, &["headline"]))
 }
 
-/// Whether an animation leaves it somewhere else than the page put it, as a counter's reel of digits ends.
-fn has_rolled(subject: &Subject, element: ElementIndex) -> bool {
+/// Whether it is on a strip that is longer than its window and that an animation leaves a line or more further on, as a
+/// counter's reel of digits ends.
+fn has_rolled(subject: &Subject, reading: &Reading) -> bool {
     let place = |motion: &Motion| Group::default().pose(Some(motion), Moment::Settled).transform.apply(motion.origin);
-    let mut motions = subject.lineage(element).filter_map(|index| subject.scene.elements[index].motion.as_deref());
-    motions.any(|motion| {
-        let unanimated = place(&Motion { tracks: Vec::new(), ..motion.clone() });
-        [motion.origin, unanimated].iter().all(|start| start.distance(place(motion)) > 1.0)
+    let elements = &subject.scene.elements;
+    subject.lineage(reading.element).any(|index| {
+        let strip = &elements[index];
+        let (Some(motion), Some(window)) = (&strip.motion, strip.parent) else { return false };
+        let unanimated = place(&Motion { tracks: Vec::new(), ..Motion::clone(motion) });
+        strip.bounds.height > elements[window].bounds.height
+            && [motion.origin, unanimated].iter().all(|start| start.distance(place(motion)) > reading.size / 2.0)
     })
 }
 
