@@ -1,7 +1,9 @@
 //! A look at a page's styles before it is restyled and compiled.
 
-use keyvis_scene::{Diagnostic, Moment, Size, Source};
-use keyvis_style::{Conditions, Document, StyledTree, Stylist};
+use std::collections::HashMap;
+
+use keyvis_scene::{Diagnostic, Moment, Point, Size, Source};
+use keyvis_style::{Conditions, Document, DomId, StyledTree, Stylist};
 
 use crate::assets::Assets;
 use crate::page::{Page, View};
@@ -35,6 +37,17 @@ impl Surveyor<'_> {
                     .map_or(Size::default(), |root| crate::pipeline::whole_size(page.frame(root))))
             }
         }
+    }
+
+    /// For each outermost `<svg>` with a `viewBox`, the pixels in one of its units, across and down.
+    pub fn drawing_scales(&mut self, document: &Document, defaults: &str) -> Result<HashMap<DomId, Point>, Diagnostic> {
+        let (canvas, stylist) = (self.canvas(document)?, self.stylist(document, defaults)?);
+        let page = self.page(document, &stylist, canvas)?;
+        let scale = |node| {
+            let room = page.layout[node].boxes.first()?.content_box();
+            Some((page.tree[node].dom?, crate::svg::scale(&page.tree[node], room)?))
+        };
+        Ok((0..page.tree.nodes.len()).filter_map(scale).collect())
     }
 
     pub fn stylist(&self, document: &Document, defaults: &str) -> Result<Stylist, Diagnostic> {

@@ -8,6 +8,7 @@
 //! - a version never changes and is never deleted;
 //! - the folder holds every file and font face that its versions use, so it can be moved.
 
+mod advice;
 mod assets;
 mod brief;
 mod data;

@@ -157,7 +157,11 @@ impl Project {
             let Snapshot { source, fonts } = self.live(head)?;
             let after = compile_with(source, edits, &self.environment_with(fonts))?;
             editable::check(edits, &after.scene().source.brief, [before.scene(), after.scene()])?;
-            self.record(Step { extends: head, edits, action: "", before: Some(&before), after }, commit)
+            let advice = crate::advice::about(before.scene(), after.scene());
+            let mut outcome =
+                self.record(Step { extends: head, edits, action: "", before: Some(&before), after }, commit)?;
+            outcome.diagnostics.extend(advice);
+            Ok(outcome)
         })
     }
 

@@ -1,12 +1,27 @@
 //! The parts of edits that depend on an element's computed style, written once the edited page has been styled.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 
-use keyvis_scene::{Point, Rgba, Tone};
-use keyvis_style::{Display, Document, NodeId, StyledTree};
+use keyvis_scene::{Moment, Palette, Point, Property, Rgba};
+use keyvis_style::{Animation, Document, DomId, NodeId, StyledTree};
 
 use super::inline::{self, Declaration};
-use crate::tone::{KEEP, Main, Part, marked_tone};
+use super::timing::Retiming;
+use super::{offset, retone};
+use crate::tone::{KEEP, marked_tone};
+
+/// What is known of the edited page.
+pub struct Survey<'a> {
+    pub tree: &'a StyledTree,
+    /// The page's own. It lacks an accent that nothing defines; an element that is given that tone then defines it.
+    pub palette: Palette,
+    /// The elements that an edit gave a colour.
+    pub coloured: HashSet<DomId>,
+    /// The pixels in one unit of each drawing.
+    pub drawings: HashMap<DomId, Point>,
+    /// Edits are written as `!important`.
+    pub forceful: bool,
+}
 
 #[derive(Debug, Clone, Default)]
 pub struct Deferred {
@@ -22,6 +37,9 @@ pub struct Deferred {
     pub(super) sized: bool,
     /// By property, the sizes that `resize` gave, in pixels of the canvas.
     pub(super) sizes: BTreeMap<&'static str, f32>,
+    pub(super) retiming: Retiming,
+    /// What edits wrote on a page with keyframes, whose last frame may be held over it.
+    pub(super) contested: BTreeMap<String, String>,
 }
 
 impl Deferred {
@@ -34,6 +52,9 @@ impl Deferred {
         self.coloured |= !colours.is_empty();
         self.kept.remove(property);
         self.sizes.remove(property);
+        if property.starts_with("animation") {
+            self.retiming = Retiming::default();
+        }
         if recoloured && !colours.is_empty() {
             self.kept.insert(property.to_owned(), colours);
         }
@@ -62,83 +83,78 @@ impl Deferred {
         self.retoned
     }
 
-    pub fn needs_style(&self) -> bool {
-        self.retoned || self.sized || self.offset != Point::default() || self.keeps_colours()
+    pub fn is_coloured(&self) -> bool {
+        self.coloured
     }
 
-    /// `has_colour` says whether the design has a colour for a tone. Without one, the element's own defines it.
-    pub fn write(
-        mut self,
-        document: &mut Document,
-        tree: &StyledTree,
-        node: NodeId,
-        has_colour: impl Fn(Tone) -> bool,
-        forceful: bool,
-    ) {
-        let Some(dom) = tree[node].dom else { return };
+    /// Whether it was moved or resized.
+    pub fn is_placed(&self) -> bool {
+        self.sized || self.offset != Point::default()
+    }
+
+    pub fn needs_style(&self) -> bool {
+        let is_retimed = self.retiming != Retiming::default();
+        self.retoned || self.is_placed() || self.keeps_colours() || is_retimed || !self.contested.is_empty()
+    }
+
+    pub fn write(mut self, document: &mut Document, survey: &Survey, node: NodeId) {
+        let styled = &survey.tree[node];
+        let Some(dom) = styled.dom else { return };
+        let tone = styled.element().and_then(marked_tone).filter(|_| self.retoned);
+        let toned = tone.map(|tone| retone::declarations(survey, node, tone)).unwrap_or_default();
         let mut declarations = Vec::new();
-        let tone = tree[node].element().and_then(marked_tone).filter(|&tone| self.retoned && has_colour(tone));
-        if let Some(tone) = tone {
-            declarations.extend(self.tone_declarations(tree, node, tone));
+        for (target, declaration) in toned {
+            if target != node {
+                write_over_animations(document, survey, target, vec![declaration]);
+            } else if !self.set_since.iter().any(|set| set.starts_with(&declaration.0)) {
+                self.kept.retain(|set, _| !set.starts_with(&declaration.0));
+                self.contested.retain(|set, _| !set.starts_with(&declaration.0));
+                declarations.push(declaration);
+            }
         }
+        let is_shape = offset::is_in_drawing(document, dom);
         if self.sized {
-            let zoom = tree[node].style.total_zoom();
-            let unzoomed = self.sizes.iter().map(|(side, pixels)| (side.to_string(), format!("{}px", pixels / zoom)));
-            declarations.extend(unzoomed.filter(|_| zoom != 1.0).chain(size_declarations(tree, node)));
+            declarations.extend(offset::resized(survey, node, is_shape, &self.sizes));
         }
+        declarations.extend(self.retiming.declarations(&styled.style));
+        let is_lost = |(property, _): &(String, String)| is_held(&styled.animations, property);
+        declarations.splice(..0, std::mem::take(&mut self.contested).into_iter().filter(is_lost));
+        write_over_animations(document, survey, node, declarations);
         if self.offset != Point::default() {
-            declarations.extend(super::offset::declarations(tree, node, self.offset));
+            inline::write(document, dom, &offset::moved(survey, node, is_shape, self.offset), survey.forceful);
         }
-        inline::write(document, dom, &declarations, forceful);
         if self.keeps_colours() {
-            let known = tree[node].attribute(KEEP).map(str::to_owned);
+            let known = styled.attribute(KEEP).map(str::to_owned);
             let colours: Vec<_> = known.into_iter().chain(self.kept.values().flatten().map(Rgba::to_string)).collect();
             document.set_attribute(dom, KEEP, colours.join(" "));
         }
     }
+}
 
-    fn tone_declarations(&mut self, tree: &StyledTree, node: NodeId, tone: Tone) -> Vec<Declaration> {
-        let part = Main::of(tree, node, tone).map_or(Part::Background, |main| main.part);
-        let is_area =
-            matches!(tone, Tone::Background | Tone::Surface) && !tree[node].element().is_some_and(|e| e.is_svg);
-        let property = match part {
-            _ if is_area => "background",
-            Part::Background => "background",
-            Part::Text | Part::TextFill => "color",
-            Part::Fill => "fill",
-            Part::Stroke => "stroke",
-            Part::Border => "border-color",
-        };
-        if self.set_since.iter().any(|set| set.starts_with(property)) {
-            return Vec::new();
-        }
-        self.kept.retain(|set, _| !set.starts_with(property));
-        let mut declarations = vec![(property.to_owned(), format!("var(--kv-{tone})"))];
-        let label = match tone {
-            Tone::Accent => "var(--kv-on-accent)",
-            Tone::Ink | Tone::Muted => "var(--kv-background)",
-            Tone::Background | Tone::Surface => "var(--kv-ink)",
-        };
-        let has_label = Main::of(tree, node, Tone::Ink).is_some_and(|main| main.part == Part::Text);
-        if property == "background" && has_label && !self.set_since.iter().any(|set| set == "color") {
-            self.kept.remove("color");
-            declarations.push(("color".to_owned(), label.to_owned()));
-        } else if part == Part::TextFill {
-            declarations.push(("-webkit-text-fill-color".to_owned(), "currentcolor".to_owned()));
-        }
-        declarations
+/// Only `!important` wins over an animation.
+fn write_over_animations(document: &mut Document, survey: &Survey, node: NodeId, declarations: Vec<Declaration>) {
+    let styled = &survey.tree[node];
+    for (dom, declaration) in styled.dom.into_iter().cycle().zip(declarations) {
+        let forceful = survey.forceful || is_held(&styled.animations, &declaration.0);
+        inline::write(document, dom, &[declaration], forceful);
     }
 }
 
-fn size_declarations(tree: &StyledTree, node: NodeId) -> Vec<Declaration> {
-    let in_flex = tree[node]
-        .parent
-        .is_some_and(|parent| matches!(tree[parent].style.display, Display::Flex | Display::InlineFlex));
-    let in_line = tree[node].style.display == Display::Inline && !tree[node].element().is_some_and(|e| e.is_svg);
-    let wanted = [(in_flex, "flex", "none"), (in_line, "display", "inline-block")];
-    wanted
-        .into_iter()
-        .filter(|(needed, ..)| *needed)
-        .map(|(_, name, value)| (name.to_owned(), value.to_owned()))
-        .collect()
+/// Whether an animation ends on a value of its own for `property`, or for a part of it, and holds that.
+fn is_held(animations: &[Animation], property: &str) -> bool {
+    animations.iter().any(|animation| {
+        let name = match &animation.property {
+            Property::Style(name) => name,
+            Property::Opacity => "opacity",
+            Property::Filter => "filter",
+            Property::Transform => "transform",
+            Property::Translate => "translate",
+            Property::Rotate => "rotate",
+            Property::Scale => "scale",
+            Property::Reveal | Property::Count => "",
+        };
+        name.strip_prefix(property).is_some_and(|rest| rest.is_empty() || rest.starts_with('-'))
+            && animation.timing.phase(Moment::Settled).is_some()
+            && animation.keyframes.last().is_some_and(|last| last.value.is_some())
+    })
 }

@@ -7,17 +7,20 @@ mod keyframes;
 mod motion;
 mod offset;
 mod pictures;
+mod retone;
 mod structure;
 mod text;
+mod timing;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use keyvis_scene::{Diagnostic, Diagnostics, Edit, Size, Source, Stance, Tone, nearest};
 use keyvis_style::{Document, DomId, Resources, check_declarations};
 
-pub(crate) use deferred::Deferred;
+pub(crate) use deferred::{Deferred, Survey};
 pub use folded::{FOLDED, fingerprint};
 pub(crate) use keyframes::keyframe_tracks;
+pub(crate) use offset::is_in_drawing;
 pub(crate) use text::is_void;
 
 use crate::icon;
@@ -44,9 +47,16 @@ pub(crate) struct Edited {
     pub deferred: BTreeMap<DomId, Deferred>,
     /// The page as it was when it was first recoloured, if edits changed it since. The colours that are being replaced
     /// are read from this, so that no later edit shifts them.
-    pub when_recoloured: Option<Document>,
+    pub when_recoloured: Option<Earlier>,
     /// Edits are written as `!important`.
     pub forceful: bool,
+}
+
+/// The page before some edits.
+pub(crate) struct Earlier {
+    pub document: Document,
+    /// The elements that were still to take their tone's colour.
+    pub retoned: HashSet<DomId>,
 }
 
 struct Editor<'a> {
@@ -56,6 +66,8 @@ struct Editor<'a> {
     ids: HashMap<String, DomId>,
     /// A palette is in force, so the colours that an edit writes are meant as they are.
     recoloured: bool,
+    /// The page may have CSS animations.
+    may_animate: bool,
     edited: Edited,
 }
 
@@ -81,7 +93,8 @@ pub(crate) fn apply(
     }
     let folded = folded::count(document, &source.edits);
     let edited = Edited { forceful: restyled || inline::has_rivals(&source.html), ..Edited::default() };
-    let mut editor = Editor { document, resources, stances, ids: HashMap::new(), recoloured, edited };
+    let may_animate = ["keyframes", ".css"].iter().any(|sign| source.html.contains(sign));
+    let mut editor = Editor { document, resources, stances, ids: HashMap::new(), recoloured, may_animate, edited };
     editor.index();
     for (index, edit) in source.edits.iter().enumerate().skip(folded) {
         if let Err(reason) = editor.apply(edit) {
@@ -102,7 +115,9 @@ impl SkippedEdit {
 impl Editor<'_> {
     fn apply(&mut self, edit: &Edit) -> Applied {
         if self.recoloured && changes_styles(edit) && self.edited.when_recoloured.is_none() {
-            self.edited.when_recoloured = Some(self.document.clone());
+            let retoned =
+                self.edited.deferred.iter().filter(|(_, it)| it.is_retoned()).map(|(&node, _)| node).collect();
+            self.edited.when_recoloured = Some(Earlier { document: self.document.clone(), retoned });
         }
         match edit {
             Edit::SetText { id, text } => self.each(id, |editor, node| editor.set_text(node, text)),
@@ -253,6 +268,9 @@ impl Editor<'_> {
         inline::write(self.document, node, &declarations, self.edited.forceful);
         let recoloured = self.recoloured;
         declarations.iter().for_each(|(property, value)| self.deferred(node).note(property, value, recoloured));
+        if self.may_animate && !self.edited.forceful {
+            self.deferred(node).contested.extend(declarations);
+        }
         Ok(())
     }
 
@@ -288,6 +306,13 @@ impl Editor<'_> {
     }
 
     fn resize(&mut self, node: DomId, width: Option<f32>, height: Option<f32>) -> Applied {
+        let tag = self.document.element(node).map_or("", |element| &element.tag);
+        if is_in_drawing(self.document, node)
+            && !matches!(tag, "rect" | "circle" | "ellipse" | "image" | "foreignObject")
+        {
+            let hint = "scale it with `scale: 1.5; transform-box: fill-box; transform-origin: center`";
+            return Err(refuse(format!("a <{tag}> has no size to set"), hint));
+        }
         let sizes = [("width", width), ("height", height)].into_iter().filter_map(|(side, size)| Some((side, size?)));
         let mut css = String::new();
         for (side, pixels) in sizes.clone() {

@@ -3,6 +3,7 @@
 use keyvis_scene::Diagnostic;
 use keyvis_style::DomId;
 
+use super::timing::Retiming;
 use super::{Applied, Editor, is_none, positive, refuse};
 use crate::{Preset, PresetKind};
 
@@ -26,21 +27,27 @@ impl Editor<'_> {
         match presets {
             Some(presets) if presets.trim().is_empty() || is_none(presets) => {
                 [ANIM, super::keyframes::MARKER].iter().try_for_each(|marker| self.mark(node, marker, ""))?;
-                self.set_style(node, "animation: none")?;
+                self.deferred(node).retiming = Retiming { finishes: true, stops_loops: true, ..Retiming::default() };
             }
             Some(presets) => {
-                let names = presets.split_whitespace().map(|name| Ok(find(name)?.name.as_str()));
-                self.mark(node, ANIM, &names.collect::<Result<Vec<_>, Diagnostic>>()?.join(" "))?;
+                let presets = presets.split_whitespace().map(find).collect::<Result<Vec<_>, _>>()?;
+                self.mark(node, ANIM, &Vec::from_iter(presets.iter().map(|preset| preset.name.as_str())).join(" "))?;
+                // An element enters once.
+                let enters = presets.iter().any(|preset| preset.kind == PresetKind::Entrance);
+                if enters && self.may_animate {
+                    self.deferred(node).retiming.finishes = true;
+                }
             }
             None => {}
         }
         for (name, time) in [("delay", delay), ("duration", duration)] {
             let Some(time) = time else { continue };
             self.mark(node, &format!("data-kv-{name}"), &time.to_string())?;
-            // With no preset, what moves the element is a CSS animation.
-            if self.attribute(node, ANIM).is_none() {
-                self.set_style(node, &format!("animation-{name}: {time}ms"))?;
-            }
+        }
+        // With no preset, what moves the element is a CSS animation.
+        if self.attribute(node, ANIM).is_none() {
+            let retiming = &mut self.deferred(node).retiming;
+            (retiming.delay, retiming.duration) = (delay.or(retiming.delay), duration.or(retiming.duration));
         }
         Ok(())
     }

@@ -1,19 +1,59 @@
-//! The declarations that move an element and leave its neighbours where they are.
+//! The declarations that move or resize an element, and leave its neighbours where they are.
 
-use keyvis_scene::Point;
-use keyvis_style::{ComputedStyle, Display, Length, NodeId, Position, StyledTree};
+use std::collections::BTreeMap;
 
+use keyvis_scene::{Point, Rect, Transform};
+use keyvis_style::{ComputedStyle, Display, Document, DomId, Length, NodeId, Position, StyledTree};
+
+use super::Survey;
 use super::inline::Declaration;
+use crate::paint::fixed_transform;
+use crate::svg::transform_functions;
+
+/// Whether a drawing places it, and not CSS.
+pub fn is_in_drawing(document: &Document, node: DomId) -> bool {
+    let parent = document.parent(node).and_then(|parent| document.element(parent));
+    parent.is_some_and(|parent| parent.is_svg && parent.tag != "foreignObject")
+}
+
+/// From the coordinates that `node` is placed in to the canvas's, leaving out shifts and whatever is animated.
+fn to_canvas(Survey { tree, drawings, .. }: &Survey, node: NodeId) -> Transform {
+    tree.ancestors(node).skip(1).map(|above| &tree[above]).fold(Transform::IDENTITY, |inner, above| {
+        let scale = above.dom.and_then(|dom| drawings.get(&dom)).copied().unwrap_or(Point::new(1.0, 1.0));
+        let own = fixed_transform(&above.style, Rect::default(), transform_functions(above));
+        let [a, b, c, d, ..] =
+            own.as_affine().filter(|_| above.animations.is_empty()).unwrap_or([1., 0., 0., 1., 0., 0.]);
+        Transform::affine([a, b, c, d, 0.0, 0.0]) * Transform::scale(scale.x, scale.y) * inner
+    })
+}
+
+/// `sizes` are in pixels of the canvas, by `width` and `height`. They have been written once already, as they are.
+pub fn resized(survey: &Survey, node: NodeId, is_shape: bool, sizes: &BTreeMap<&str, f32>) -> Vec<Declaration> {
+    let (tree, styled) = (survey.tree, &survey.tree[node]);
+    let to_canvas = if is_shape { to_canvas(survey, node) } else { Transform::IDENTITY };
+    let size = |(&side, pixels): (&&str, &f32)| {
+        let unit = to_canvas.apply(if side == "width" { Point::new(1.0, 0.0) } else { Point::new(0.0, 1.0) });
+        let length = pixels / (unit.distance(Point::default()) * styled.style.total_zoom());
+        let (name, length) = match (styled.tag(), side) {
+            ("circle", _) => ("r", length / 2.0),
+            ("ellipse", "width") => ("rx", length / 2.0),
+            ("ellipse", _) => ("ry", length / 2.0),
+            _ => (side, length),
+        };
+        length.is_finite().then(|| (name.to_owned(), format!("{length}px")))
+    };
+    let in_flex =
+        styled.parent.is_some_and(|parent| matches!(tree[parent].style.display, Display::Flex | Display::InlineFlex));
+    let in_line = styled.style.display == Display::Inline && !styled.element().is_some_and(|element| element.is_svg);
+    let needed = [(in_flex, "flex", "none"), (in_line, "display", "inline-block")].into_iter().filter(|it| it.0);
+    sizes.iter().filter_map(size).chain(needed.map(|(_, name, value)| (name.to_owned(), value.to_owned()))).collect()
+}
 
 /// Offsets, not a transform, wherever they will do: animations of the transform then play from the new place.
-pub fn declarations(tree: &StyledTree, node: NodeId, by: Point) -> Vec<Declaration> {
-    let style = &tree[node].style;
-    if tree[node].parent.and_then(|parent| tree[parent].element()).is_some_and(|parent| parent.is_svg) {
-        // A shape's coordinates are those of its drawing, which may be scaled.
-        let scale = tree.ancestors(node).find_map(|above| drawing_scale(tree, above)).unwrap_or(1.0);
-        return vec![translation(style, Point::new(by.x / scale, by.y / scale))];
-    }
-    if ignores_offsets(style) {
+pub fn moved(survey: &Survey, node: NodeId, is_shape: bool, by: Point) -> Vec<Declaration> {
+    let (tree, style) = (survey.tree, &survey.tree[node].style);
+    let by = to_canvas(survey, node).invert().map_or(by, |from_canvas| from_canvas.apply(by));
+    if is_shape || ignores_offsets(style) {
         return vec![translation(style, by)];
     }
     let (inset, margin) = (style.inset(), style.margin());
@@ -77,11 +117,4 @@ fn holds_absolute(tree: &StyledTree, node: NodeId) -> bool {
             _ => false,
         }
     })
-}
-
-/// Pixels for each unit of an `<svg>` whose width is known without layout.
-fn drawing_scale(tree: &StyledTree, node: NodeId) -> Option<f32> {
-    let units: f32 =
-        tree[node].attribute("viewBox")?.split([' ', ',']).filter(|part| !part.is_empty()).nth(2)?.parse().ok()?;
-    Some(tree[node].style.width.length()?.as_px()? / units).filter(|scale| scale.is_normal())
 }

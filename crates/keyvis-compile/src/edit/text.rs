@@ -59,11 +59,17 @@ fn is_word(piece: &str) -> bool {
     piece.starts_with(char::is_alphanumeric)
 }
 
-/// Runs of letters, runs of spaces, and single signs. Scripts that use no spaces give a piece for each character.
+fn is_number(piece: &str) -> bool {
+    piece.starts_with(|c: char| c.is_ascii_digit())
+}
+
+/// Runs of letters, of digits and of spaces, and single signs. Scripts that use no spaces give a piece for each character.
 fn pieces(text: &str) -> Vec<&str> {
     use unicode_segmentation::UnicodeSegmentation;
     let is_letter = |character: &str| is_word(character) && character.starts_with(|c| c < crate::FIRST_IDEOGRAPH);
-    let joins = |a: &str, b: &str| (is_space(a) && is_space(b)) || (is_letter(a) && is_letter(b));
+    let joins = |a: &str, b: &str| {
+        (is_space(a) && is_space(b)) || (is_letter(a) && is_letter(b) && is_number(a) == is_number(b))
+    };
     let characters: Vec<_> = text.grapheme_indices(true).collect();
     let runs = characters.chunk_by(|a, b| joins(a.1, b.1));
     runs.map(|run| &text[run[0].0..run[run.len() - 1].0 + run[run.len() - 1].1.len()]).collect()
@@ -111,10 +117,10 @@ fn share_out(document: &Document, element: DomId, nodes: &[DomId], words: &str) 
     shares
 }
 
-/// Pairs of an old and a new piece that stand for each other, in order. Empty if the texts have no word in common.
+/// Pairs of an old and a new piece that stand for each other, in order. Empty unless the texts share a word,
+/// or a figure and a sign.
 fn matching(old: &[Piece], new: &[&str], is_break: impl Fn(DomId) -> bool) -> Vec<(usize, usize)> {
     // A new figure in the old one's form, such as a price with raised cents, keeps its runs too.
-    let is_number = |piece: &str| piece.starts_with(|c: char| c.is_ascii_digit());
     let same_form = |(a, b): (&Piece, &&str)| a.text == *b || (is_number(a.text) && is_number(b));
     if old.len() == new.len() && old.iter().zip(new).all(same_form) {
         return (0..old.len()).map(|index| (index, index)).collect();
@@ -127,6 +133,7 @@ fn matching(old: &[Piece], new: &[&str], is_break: impl Fn(DomId) -> bool) -> Ve
         (true, true) if is_break(a.node) => 2 * u32::from(!has_breaks || b.matches('\n').count() == 1),
         (true, true) => 1,
         _ if a.text.eq_ignore_ascii_case(b) => 3 + 2 * u32::from(is_word(b)),
+        _ if is_number(a.text) && is_number(b) => 3,
         _ => 0,
     };
     // The heaviest common subsequence: `best[i][j]` is the worth of matching `old[i..]` with `new[j..]`.
@@ -145,7 +152,10 @@ fn matching(old: &[Piece], new: &[&str], is_break: impl Fn(DomId) -> bool) -> Ve
             _ => j += 1,
         }
     }
-    if pairs.iter().any(|&(_, j)| is_word(new[j])) { pairs } else { Vec::new() }
+    let has =
+        |kind: fn(&str) -> bool| pairs.iter().any(|&(i, j)| kind(new[j]) && old[i].text.eq_ignore_ascii_case(new[j]));
+    let has_figure = pairs.iter().any(|&(_, j)| is_number(new[j]));
+    if has(is_word) || (has_figure && has(|piece| !is_space(piece))) { pairs } else { Vec::new() }
 }
 
 fn write(document: &mut Document, element: DomId, shares: Vec<(DomId, String)>, breaks_lines: bool) {
@@ -219,6 +229,9 @@ mod tests {
             ("a <b data-kv-id=\"b\">b</b>", "other", "other<b data-kv-id=\"b\"></b>"),
             ("\n  Old\n  words\n", "One\nTwo", " One<br>Two "),
             ("春天的<b>茶</b>", "秋天的茶", "秋天的<b>茶</b>"),
+            ("$160<small> / month</small>", "$1,200 / year", "$1,200<small> / year</small>"),
+            ("36<small>hrs</small>", "48hrs", "48<small>hrs</small>"),
+            ("<b>01</b> Intro", "Chapter 5", "Chapter 5"),
             ("", "First", "First"),
             ("Gone", "", ""),
         ];

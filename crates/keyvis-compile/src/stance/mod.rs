@@ -8,12 +8,12 @@ mod typeset;
 mod unstyled;
 
 use keyvis_scene::{Brief, Diagnostic, Diagnostics, Edit, Palette, Source, Stance, Tone};
-use keyvis_style::{Document, Resources, StyledTree};
+use keyvis_style::{Document, DomId, Resources, StyledTree};
 use serde::{Deserialize, Serialize};
 
 pub(crate) use sheet::tone_variables;
 
-use crate::edit::{self, Deferred, Edited, SkippedEdit};
+use crate::edit::{self, Deferred, Earlier, Edited, SkippedEdit, Survey};
 use crate::motion::MotionSettings;
 use crate::survey::Surveyor;
 use crate::tone::{self, Recolouring};
@@ -139,6 +139,7 @@ impl Restyling {
     /// Reads the page's palette if anything needs it, and writes the parts of edits that waited for the page's styles.
     fn settle(&mut self, document: &mut Document, edited: Edited, surveyor: &mut Surveyor) -> Result<(), Diagnostic> {
         let Edited { mut deferred, when_recoloured, forceful, .. } = edited;
+        let coloured = deferred.iter().filter(|(_, it)| it.is_coloured()).map(|(&node, _)| node).collect();
         deferred.retain(|_, deferred| deferred.needs_style());
         let mut known = self.brief.palette.tones();
         let needs_palette =
@@ -162,10 +163,17 @@ impl Restyling {
         }
         // Writing them leaves the styles out of date.
         let Some(styles) = self.styles.take_if(|_| !deferred.is_empty()) else { return Ok(()) };
-        let has_colour = |tone| tone != Tone::Accent || known.contains_key(&tone);
+        let mut palette = self.recolouring.as_ref().map(|recolouring| recolouring.own.clone()).unwrap_or_default();
+        palette.retain(|tone, _| *tone != Tone::Accent || known.contains_key(tone));
+        let is_in_drawing = |(&node, it): (&DomId, &Deferred)| it.is_placed() && edit::is_in_drawing(document, node);
+        let drawings = match deferred.iter().any(is_in_drawing) {
+            true => surveyor.drawing_scales(document, &self.tone_rules())?,
+            false => Default::default(),
+        };
+        let survey = Survey { tree: &styles, palette, coloured, drawings, forceful };
         for (node, styled) in styles.nodes.iter().enumerate() {
             if let Some(deferred) = styled.dom.and_then(|dom| deferred.remove(&dom)) {
-                deferred.write(document, &styles, node, has_colour, forceful);
+                deferred.write(document, &survey, node);
             }
         }
         Ok(())
@@ -176,7 +184,7 @@ impl Restyling {
         &self,
         marked: Palette,
         styles: &StyledTree,
-        earlier: Option<Document>,
+        earlier: Option<Earlier>,
         surveyor: &mut Surveyor,
     ) -> Result<Recolouring, Diagnostic> {
         let (target, by_stance) = (self.brief.palette.tones(), self.stance.is_some());
@@ -192,8 +200,9 @@ impl Restyling {
         }
         let mut own = tone::complete(marked, styles, spare_accent, by_stance);
         if let Some(earlier) = earlier.filter(|_| !target.is_empty()) {
-            let styles = surveyor.styles(&earlier, &unknown_tones())?;
-            let then = tone::complete(tone::read(&styles, |_| false), &styles, spare_accent, by_stance);
+            let styles = surveyor.styles(&earlier.document, &unknown_tones())?;
+            let marked = tone::read(&styles, |node| earlier.retoned.contains(&node));
+            let then = tone::complete(marked, &styles, spare_accent, by_stance);
             own.extend(then.into_iter().filter(|(tone, _)| target.contains_key(tone)));
         }
         Ok(Recolouring { own, target, by_stance })

@@ -13,7 +13,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex};
 
 use keyvis_layout::NaturalSize;
-use keyvis_scene::{Blob, Rect, has_absurd_number};
+use keyvis_scene::{Blob, Point, Rect, has_absurd_number};
 use keyvis_style::StyledNode;
 use svgtypes::{Length, LengthUnit};
 use usvg::roxmltree;
@@ -65,6 +65,19 @@ fn user_space(svg: &StyledNode, room: Rect) -> Rect {
     let declared = svg.attribute("viewBox").and_then(|text| text.parse::<svgtypes::ViewBox>().ok());
     let (width, height) = declared.map_or((room.width, room.height), |area| (area.w as f32, area.h as f32));
     Rect::new(0.0, 0.0, width, height)
+}
+
+/// The pixels in one unit of an `<svg>` that fills `room`, if it has a `viewBox`.
+pub(crate) fn scale(svg: &StyledNode, room: Rect) -> Option<Point> {
+    svg.attribute("viewBox")?;
+    let units = user_space(svg, room);
+    let (across, down) = (room.width / units.width, room.height / units.height);
+    let fitted = match svg.attribute("preserveAspectRatio").unwrap_or_default() {
+        fit if fit.contains("none") => return Some(Point::new(across, down)),
+        fit if fit.contains("slice") => across.max(down),
+        _ => across.min(down),
+    };
+    Some(Point::new(fitted, fitted))
 }
 
 /// An attribute's length in pixels. A percentage is of `basis`.

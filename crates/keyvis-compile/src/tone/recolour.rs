@@ -1,7 +1,8 @@
 //! The walk over a scene that binds each colour and changes it.
 
 use keyvis_scene::{
-    Binding, BlendMode, Color, Filter, Group, Moment, Node, Paint, Rect, Rgba, Scene, Shape, Text, Tone, Transform,
+    Binding, BlendMode, Color, Filter, GlyphRun, Group, Moment, Node, Paint, Point, Rect, Rgba, Scene, Shape, Text,
+    Tone, Transform,
 };
 
 use super::colour::{LEGIBLE, Lch, READABLE, contrast_on, readable, same_but_for_alpha};
@@ -143,7 +144,12 @@ impl Walk<'_> {
     }
 
     fn text(&mut self, text: &mut Text, place: Place) {
-        let centre = text.runs.first().map_or(Rect::default(), |run| run.bounds()).center();
+        // The middle of a ring of text is not under any of its letters.
+        let on_letters = |run: &GlyphRun| match run.glyphs.get(run.glyphs.len() / 2) {
+            Some(glyph) if glyph.rotate != 0.0 => run.place(glyph).apply(Point::new(0.3 * run.size, -0.3 * run.size)),
+            _ => run.bounds().center(),
+        };
+        let centre = text.runs.first().map(on_letters).unwrap_or_default();
         let ground = self.grounds.at(place.transform.apply(centre));
         let stroke = text.stroke.as_mut().map(|stroke| &mut stroke.paint);
         for paint in text.fill.iter_mut().chain(stroke) {

@@ -72,6 +72,8 @@ fn a_move_shifts_the_element_alone_however_it_is_placed() {
         "<table><tr><td data-kv-id=x>a<td>b</table>",
         "<table><tr data-kv-id=x><td>a<tr><td>b</table>",
         "<svg width=100 height=100 viewBox='0 0 50 50'><rect data-kv-id=x width=9 height=9 /></svg>",
+        "<svg style='width: 50%' viewBox='0 0 30 20'><g transform='rotate(90 9 9)'><circle data-kv-id=x r=2 /></g></svg>",
+        "<div style='scale: 2; rotate: 180deg'><p data-kv-id=x>a</p></div>",
     ];
     for page in pages.map(|page| format!("{page}<div data-kv-id=next>z</div>")) {
         let moves = json!([{"op": "move", "id": "x", "dx": 4, "dy": 8}, {"op": "move", "id": "x", "dx": 6}]);
@@ -188,4 +190,36 @@ fn moves_and_sizes_are_in_pixels_of_the_canvas_under_zoom() {
         "<div data-kv-id=x style='zoom: 2; position: absolute; left: 5px; top: 0; width: 9px; height: 10px'></div>";
     let edits = json!([{"op": "move", "id": "x", "dx": 30}, {"op": "resize", "id": "x", "width": 100}]);
     assert_eq!(element(edited(page, edits).scene(), "x").bounds, keyvis_scene::Rect::new(40.0, 0.0, 100.0, 20.0));
+}
+
+#[test]
+fn a_shape_is_resized_in_pixels_of_the_canvas() {
+    let page = "<svg style='width: 50%' viewBox='0 0 30 20'><circle data-kv-id=dot r=2 /><rect data-kv-id=bar width=2 height=2 />";
+    let resize = |id| json!({"op": "resize", "id": id, "width": 40, "height": 40});
+    let design = edited(page, json!([resize("dot"), resize("bar")]));
+    assert_eq!(["dot", "bar"].map(|id| element(design.scene(), id).bounds.width.round()), [40.0; 2]);
+}
+
+const ANIMATED: &str = "<style>@keyframes show { to { opacity: 1 } } @keyframes turn { to { rotate: 1deg } }</style>
+    <div data-kv-id=x style='height: 99px; background: #000; opacity: 0; animation: show 1s 2s forwards, turn 1s 3s infinite'></div>";
+
+#[test]
+fn a_new_entrance_or_none_leaves_an_element_as_its_css_entrance_ended() {
+    for preset in ["none", "fadeIn"] {
+        let design = edited(ANIMATED, json!([{"op": "set_anim", "id": "x", "preset": preset}]));
+        assert_eq!(color_at(&design, Moment::At(1500.0), 50, 50), "#000000", "{preset}");
+    }
+}
+
+#[test]
+fn a_delay_moves_a_sequence_of_css_animations_as_one() {
+    let design = edited(ANIMATED, json!([{"op": "set_anim", "id": "x", "delay": 500}]));
+    let tracks = &element(design.scene(), "x").motion.as_ref().unwrap().tracks;
+    assert_eq!(Vec::from_iter(tracks.iter().map(|track| track.timing.delay)), [500.0, 1500.0]);
+}
+
+#[test]
+fn a_style_edit_wins_over_the_last_frame_of_an_animation() {
+    let design = edited(ANIMATED, json!([{"op": "set_style", "id": "x", "css": "opacity: .2"}]));
+    assert_eq!(color_at(&design, Moment::Settled, 50, 50), "#cccccc");
 }

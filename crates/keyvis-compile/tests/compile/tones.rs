@@ -99,6 +99,41 @@ fn a_tone_gives_an_element_its_colour_by_an_edit_or_by_name() {
     assert_eq!(hexes(&named, "named"), ["#c2410c"]);
 }
 
+fn toned(id: &str, tone: &str) -> Value {
+    json!({"op": "set_tone", "id": id, "tone": tone})
+}
+
+#[test]
+fn elements_that_were_given_a_tone_do_not_outvote_it_after_a_later_edit() {
+    let greys = "<p data-kv-id=a style='background: #333'>a</p><p data-kv-id=b style='background: #333'>b</p>";
+    let page = format!(
+        "<body style='background: #111'><a data-kv-id=cta data-kv-tone=accent style='color: #fb7185'>Go</a>{greys}"
+    );
+    let (green, nudge) = (palette(json!({"accent": "#22c55e"})), json!({"op": "move", "id": "a", "dx": 5}));
+    assert_eq!(
+        hexes(&edited(&page, json!([toned("a", "accent"), toned("b", "accent"), green, nudge])), "cta"),
+        ["#22c55e"]
+    );
+}
+
+#[test]
+fn a_toned_card_keeps_its_small_print_readable_and_a_bare_row_passes_its_tone_on() {
+    let more = "<div data-kv-id=plan style='background: #ddd'><i data-kv-id=note style='color: #777'>Note</i></div>
+        <div data-kv-id=bars><div style='background: #09f'></div></div>";
+    let design = edited(&format!("{PAGE}{more}"), json!([toned("plan", "accent"), toned("bars", "accent")]));
+    assert!(colours(&design, "note")[0].rgba.contrast(colours(&design, "plan")[0].rgba) >= 4.5);
+    assert_eq!(hexes(&design, "bars"), ["#c2410c"]);
+}
+
+#[test]
+fn a_ring_of_text_does_not_stand_on_what_it_surrounds() {
+    let ring = "<svg width=200 height=200><circle cx=100 cy=100 r=50 fill='#c2410c'/>
+        <path id=ring d='M20 100a80 80 0 1 1 160 0 80 80 0 1 1-160 0' fill=none />
+        <text data-kv-id=words fill=#111 font-size=20><textPath href=#ring textLength=500>ALL THE WAY AROUND</textPath></text></svg>";
+    let design = design(&format!("<div style='margin-top: -40px'>{ring}</div>{PAGE}"));
+    assert_eq!(colours(&design, "words")[0].binding, Some(Binding::Tone(Tone::Ink)));
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 48, rng_seed: prop::test_runner::RngSeed::Fixed(5), failure_persistence: None, ..Default::default() })]
 

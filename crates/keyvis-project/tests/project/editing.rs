@@ -159,3 +159,12 @@ fn an_export_of_an_undone_version_does_not_repeat_the_edits_that_remain() {
     retitle(&other, "Unrelated");
     assert_eq!(&*other.import(&html, None, ANYONE).unwrap().diagnostics[0].code, "foreign_export");
 }
+
+#[test]
+fn an_edit_that_does_nothing_or_hides_the_ink_gets_a_warning() {
+    let (_folder, project) = start();
+    let codes = |edits| Vec::from_iter(edit(&project, edits).unwrap().diagnostics.iter().map(|it| it.code.to_string()));
+    assert_eq!(codes(json!({"op": "set_anim", "id": "row", "delay": 200})), ["no_effect"]);
+    assert!(codes(json!({"op": "set_style", "id": "cta", "css": "box-shadow: 0 0 4px"})).is_empty());
+    assert_eq!(codes(json!({"op": "set_background", "background": "#000"})), ["ink_unreadable"]);
+}

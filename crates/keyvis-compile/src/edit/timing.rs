@@ -1,0 +1,43 @@
+//! What `set_anim` does to an element's CSS animations.
+
+use keyvis_scene::FillMode;
+use keyvis_style::ComputedStyle;
+
+use super::inline::{Declaration, quoted};
+
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub struct Retiming {
+    /// Those that end are over from the start. They keep their last frame, without which many elements are invisible.
+    pub finishes: bool,
+    pub stops_loops: bool,
+    /// Of the first. The others keep their distance from it.
+    pub delay: Option<f32>,
+    /// Of the first.
+    pub duration: Option<f32>,
+}
+
+impl Retiming {
+    pub fn declarations(self, style: &ComputedStyle) -> Vec<Declaration> {
+        fn nth<T: Copy>(list: &[T], index: usize) -> T {
+            list[index % list.len()]
+        }
+        if self == Self::default() || style.animation_name.iter().all(Option::is_none) {
+            return Vec::new();
+        }
+        let shift = self.delay.map_or(0.0, |delay| delay - style.animation_delay[0]);
+        let (mut names, mut delays, mut durations) = (Vec::new(), Vec::new(), Vec::new());
+        for (index, name) in style.animation_name.iter().enumerate() {
+            let ends = nth(&style.animation_iteration_count, index).is_some();
+            let holds = ends && matches!(nth(&style.animation_fill_mode, index), FillMode::Forwards | FillMode::Both);
+            let stops = if ends { self.finishes } else { self.stops_loops };
+            let duration = self.duration.filter(|_| index == 0).unwrap_or(nth(&style.animation_duration, index));
+            let (delay, duration) =
+                if stops { (0.0, 0.0) } else { (nth(&style.animation_delay, index) + shift, duration) };
+            names.push(name.as_deref().filter(|_| holds || !stops).map_or("none".to_owned(), quoted));
+            delays.push(format!("{delay}ms"));
+            durations.push(format!("{duration}ms"));
+        }
+        let lists = [("name", names), ("delay", delays), ("duration", durations)];
+        lists.map(|(part, list)| (format!("animation-{part}"), list.join(", "))).into()
+    }
+}
