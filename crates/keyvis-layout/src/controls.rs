@@ -26,6 +26,7 @@ pub(crate) fn natural_size(node: &StyledNode) -> Option<NaturalSize> {
         (_, "checkbox" | "radio") if node.style.appearance == Appearance::Auto => (13.0, 13.0),
         (_, "range") => (SLIDER_WIDTH, 16.0),
         (_, "color") => (44.0, 23.0),
+        ("progress" | "meter", _) if node.style.width.length().is_some() => (0.0, em),
         ("progress", _) => (10.0 * em, em),
         ("meter", _) => (5.0 * em, em),
         _ => return None,
@@ -59,7 +60,13 @@ pub(crate) fn adjust<'a>(node: &'a StyledNode, tree: &StyledTree, id: BoxId, box
     match (node.tag(), input_type(node).as_str()) {
         (_, "range") => boxes.boxes[id].own_width = Some(SLIDER_WIDTH),
         ("button" | "progress", _) | (_, "button" | "submit" | "reset" | "checkbox" | "radio") => {}
-        ("select", _) => add_room_for_arrow(&node.style, id, boxes),
+        ("select", _) => add_room_for_arrow(&node.style, id, line_height, boxes),
+        (_, kind @ ("date" | "time")) => {
+            let icon = node.style.font_size + if kind == "date" { 33.0 } else { 17.0 };
+            let text = first_line_box(&node.style, tree, id, boxes);
+            let [left, right, top, bottom] = [1.0, icon, 1.0, 1.0].map(LengthPercentageAuto::length);
+            boxes.boxes[text].taffy.margin = taffy::Rect { left, right, top, bottom };
+        }
         ("textarea", _) => {
             // It sits on a line by its bottom edge, as any box that scrolls does.
             boxes.boxes[id].is_control = false;
@@ -87,8 +94,12 @@ fn first_line_box<'a>(style: &'a ComputedStyle, tree: &StyledTree, id: BoxId, bo
 }
 
 /// The last child is the chosen option. Before it are all the options, unseen, which give the width.
-fn add_room_for_arrow(style: &ComputedStyle, id: BoxId, boxes: &mut BoxTree) {
+fn add_room_for_arrow(style: &ComputedStyle, id: BoxId, line_height: f32, boxes: &mut BoxTree) {
     let children = if style.appearance == Appearance::Auto { boxes.boxes[id].children.clone() } else { Vec::new() };
+    if let Some(&chosen) = children.last() {
+        // A fallback font makes it no higher.
+        boxes.boxes[chosen].taffy.size.height = Dimension::length(line_height);
+    }
     for (child, gap) in children.into_iter().rev().zip([1.0, 0.0]) {
         let [left, right, top, bottom] = [4.0, 16.0, gap, gap].map(LengthPercentageAuto::length);
         boxes.boxes[child].taffy.margin = taffy::Rect { left, right, top, bottom };

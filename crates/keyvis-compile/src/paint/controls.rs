@@ -13,8 +13,10 @@ const TRACK: Rgba = Rgba::new(239, 239, 239, 255);
 const DARK_TRACK: Rgba = Rgba::new(59, 59, 59, 255);
 const DARK_EDGE: Rgba = Rgba::new(133, 133, 133, 255);
 const DARK_ACCENT: Rgba = Rgba::new(153, 200, 255, 255);
-const DARK_METER: Rgba = Rgba::new(116, 179, 116, 255);
-const METER: Rgba = Rgba::new(16, 124, 16, 255);
+/// From the best range of values to the worst.
+const METER: [Rgba; 3] = [Rgba::new(16, 124, 16, 255), Rgba::new(255, 185, 0, 255), Rgba::new(216, 59, 1, 255)];
+const DARK_METER: [Rgba; 3] =
+    [Rgba::new(116, 179, 116, 255), Rgba::new(242, 200, 18, 255), Rgba::new(233, 143, 109, 255)];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Control {
@@ -25,16 +27,20 @@ enum Control {
     Meter,
     Menu,
     Swatch,
+    Date,
+    Time,
 }
 
 impl Control {
     fn of(node: &StyledNode) -> Option<Self> {
         let is = |kind: &str| node.attribute("type").is_some_and(|typed| typed.trim().eq_ignore_ascii_case(kind));
         match node.tag() {
-            "progress" | "input" if !node.children.is_empty() && !is("checkbox") && !is("radio") => None,
+            "progress" | "input" if !node.children.is_empty() && (node.tag() == "progress" || is("range")) => None,
             "progress" => Some(Self::Progress),
             "meter" => Some(Self::Meter),
             "input" if is("color") => Some(Self::Swatch),
+            "input" if is("date") => Some(Self::Date),
+            "input" if is("time") => Some(Self::Time),
             _ if node.style.appearance == Appearance::None => None,
             "input" if is("checkbox") => Some(Self::Checkbox),
             "input" if is("radio") => Some(Self::Radio),
@@ -59,7 +65,9 @@ impl Painter<'_> {
         ];
         let node = &self.page.tree[node];
         let (style, control) = (&node.style, Control::of(node));
-        if control.is_some_and(|control| !matches!(control, Control::Menu | Control::Swatch)) {
+        if control
+            .is_some_and(|control| !matches!(control, Control::Menu | Control::Swatch | Control::Date | Control::Time))
+        {
             return Some(Vec::new());
         }
         let is_themed = matches!(node.tag(), "button" | "input" | "select" | "textarea")
@@ -100,8 +108,16 @@ impl Painter<'_> {
                 let color = node.attribute("value").and_then(|value| value.trim().parse().ok()).unwrap_or(Rgba::BLACK);
                 vec![framed(snap(fragment.content_box().inflate(-3.0)).into(), color, EDGE)]
             }
-            Control::Progress => bar(rect, rect.height / 2.0, share, accent),
-            Control::Meter => bar(rect, rect.height / 2.0, share, meter),
+            Control::Progress => bar(rect, rect.height / 2.0, share, accent, needs_dark_track(accent)),
+            Control::Meter => {
+                bar(rect, rect.height / 2.0, share, meter[ranges_from_optimum(node)], node.style.dark_scheme)
+            }
+            Control::Date | Control::Time => {
+                let (room, em) = (fragment.content_box(), node.style.font_size);
+                let icon = centred(Point::new(room.right() - 3.0 - em / 2.0, room.center().y), 0.8 * em);
+                let ink = if node.style.dark_scheme { Rgba::WHITE } else { Rgba::BLACK };
+                if control == Control::Date { calendar(icon, ink) } else { clock(icon, ink) }
+            }
             Control::Menu => {
                 let inner = fragment.padding_box();
                 let x = if node.style.direction == Direction::Ltr { inner.right() - 8.0 } else { inner.x + 8.0 };
@@ -170,19 +186,55 @@ fn ticked_box(square: Rect, accent: Rgba) -> Vec<Shape> {
     ]
 }
 
-fn bar(rect: Rect, height: f32, share: f32, color: Rgba) -> Vec<Shape> {
+/// `low` and `high` cut a meter's scale into three ranges.
+fn ranges_from_optimum(meter: &StyledNode) -> usize {
+    let number = |name| meter.attribute(name)?.trim().parse::<f32>().ok();
+    let (min, max) = (number("min").unwrap_or(0.0), number("max").unwrap_or(1.0));
+    let (low, high) = (number("low").unwrap_or(min), number("high").unwrap_or(max));
+    let (optimum, value) =
+        (number("optimum").unwrap_or(min.midpoint(max)), number("value").unwrap_or(0.0).min(max).max(min));
+    let beyond = if optimum < low {
+        [value > low, value > high]
+    } else if optimum > high {
+        [value < high, value < low]
+    } else {
+        [value < low, value > high]
+    };
+    beyond.into_iter().filter(|is_beyond| *is_beyond).count()
+}
+
+fn calendar(icon: Rect, ink: Rgba) -> Vec<Shape> {
+    let line = icon.width / 10.0;
+    let sheet = Shape::stroked(rounded(icon.inflate(-line / 2.0), line), Stroke::new(ink.into(), line));
+    vec![sheet, Shape::filled(rounded(Rect { height: 3.0 * line, ..icon }, line), ink)]
+}
+
+fn clock(icon: Rect, ink: Rgba) -> Vec<Shape> {
+    let stroke = Stroke::new(ink.into(), icon.width / 10.0);
+    let hands = polyline(icon, [(0.5, 0.2), (0.5, 0.55), (0.75, 0.7)]);
+    vec![Shape::stroked(RoundedRect::ellipse(icon), stroke.clone()), Shape::stroked(hands, stroke)]
+}
+
+fn bar(rect: Rect, height: f32, share: f32, color: Rgba, is_dark: bool) -> Vec<Shape> {
     let track = snap(Rect { y: rect.center().y - height / 2.0, height, ..rect });
-    let reached = Rect { width: track.width * share, ..track };
-    let (fill, edge) = if needs_dark_track(color) { (DARK_TRACK, DARK_EDGE) } else { (TRACK, EDGE.with_alpha(128)) };
+    let width = track.width * share;
+    let [start, end] = [height, height - 2.0 * (track.width - width)].map(|across| across.max(0.0) / 2.0);
+    let reached = RoundedRect::new(Rect { width, ..track }, [start, end, end, start].map(|it| Point::new(it, it)));
+    let (fill, edge) = if is_dark { (DARK_TRACK, DARK_EDGE) } else { (TRACK, EDGE.with_alpha(128)) };
     let frame = Shape::stroked(rounded(track, height).spread(-0.5), Stroke::new(edge.into(), 1.0));
-    vec![Shape::filled(rounded(track, height), fill), Shape::filled(rounded(reached, height), color), frame]
+    vec![Shape::filled(rounded(track, height), fill), Shape::filled(reached, color), frame]
 }
 
 fn slider(rect: Rect, share: f32, accent: Rgba) -> Vec<Shape> {
     const THUMB: f32 = 16.0;
     let x = THUMB / 2.0 + (rect.width - THUMB) * share;
-    let mut shapes =
-        bar(Rect { x: rect.x + 1.0, width: rect.width - 2.0, ..rect }, 8.0, x / rect.width.max(THUMB), accent);
+    let mut shapes = bar(
+        Rect { x: rect.x + 1.0, width: rect.width - 2.0, ..rect },
+        8.0,
+        x / rect.width.max(THUMB),
+        accent,
+        needs_dark_track(accent),
+    );
     shapes.push(Shape::filled(
         RoundedRect::ellipse(centred(Point::new(rect.x + x, rect.center().y), THUMB - 1.0)),
         accent,

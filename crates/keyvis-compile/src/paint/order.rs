@@ -181,6 +181,7 @@ impl Painter<'_> {
 
     fn paint_inlines(&mut self, context: &mut Context, parent: NodeId) {
         let content = self.replaced_content(parent);
+        context.blends |= self.page.tree[parent].tag() == "svg" && crate::svg::blends(&content);
         self.add(context, parent, content);
         let tree = &self.page.tree;
         // Text on both sides of a `<br>` is one paragraph to an editor.

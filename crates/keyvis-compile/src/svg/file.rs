@@ -39,7 +39,7 @@ impl SvgFile {
         Ok(vec![
             Group {
                 transform: Transform::translate(rect.x, rect.y),
-                isolate: super::inline::blends(&viewport),
+                isolate: super::inline::blends(&viewport.children),
                 ..viewport
             }
             .into(),

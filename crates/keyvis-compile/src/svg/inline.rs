@@ -34,12 +34,11 @@ pub(crate) fn transform_functions(node: &StyledNode) -> Vec<TransformFunction> {
     node.style.transform_functions().chain(matrix).collect()
 }
 
-/// Whether something inside would blend with what lies behind the drawing.
-pub(super) fn blends(group: &Group) -> bool {
-    group
-        .children
+/// Whether something among them would blend with what lies behind the drawing.
+pub(crate) fn blends(nodes: &[Node]) -> bool {
+    nodes
         .iter()
-        .any(|child| matches!(child, Node::Group(inner) if inner.blend != BlendMode::Normal || blends(inner)))
+        .any(|child| matches!(child, Node::Group(inner) if inner.blend != BlendMode::Normal || blends(&inner.children)))
 }
 
 struct Drawing<'a, 'p> {
@@ -148,11 +147,7 @@ impl Painter<'_> {
         let transform = Transform::translate(snapped.x, snapped.y);
         let world = self.placed[node].world * Transform::translate(room.x, room.y);
         let group = Group::of(convert(&tree, &mut Drawing { painter: self, view_box, world, text: None }));
-        if group.children.is_empty() {
-            Vec::new()
-        } else {
-            vec![Group { transform, isolate: blends(&group), ..group }.into()]
-        }
+        if group.children.is_empty() { Vec::new() } else { vec![Group { transform, ..group }.into()] }
     }
 
     /// An empty group with the filter, clip or mask that `property: url(#id)` gives to a box.

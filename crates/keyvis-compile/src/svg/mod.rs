@@ -20,7 +20,7 @@ use usvg::roxmltree;
 
 pub(crate) use file::SvgFile;
 pub(crate) use foreign::{foreign_viewport, is_foreign};
-pub(crate) use inline::transform_functions;
+pub(crate) use inline::{blends, transform_functions};
 pub(crate) use write::SvgIndex;
 
 use crate::assets::Assets;

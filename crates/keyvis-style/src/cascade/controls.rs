@@ -63,10 +63,16 @@ fn input<'a>(element: &Element) -> Shown<'a> {
             [year, month, day] => format!("{month}/{day}/{year}"),
             _ => "mm/dd/yyyy".to_owned(),
         }),
-        "time" => or("--:-- --"),
+        "time" => Shown::Text(value.and_then(twelve_hour).unwrap_or_else(|| "--:-- --".to_owned())),
         "password" => field("•".repeat(value.unwrap_or_default().chars().count()), element),
         _ => field(value.unwrap_or_default().replace(['\n', '\r'], ""), element),
     }
+}
+
+fn twelve_hour(time: &str) -> Option<String> {
+    let (hour, rest) = time.split_once(':')?;
+    let hour = hour.parse::<u8>().ok().filter(|hour| *hour < 24)?;
+    Some(format!("{:02}:{rest} {}", (hour + 11) % 12 + 1, if hour < 12 { "AM" } else { "PM" }))
 }
 
 fn field<'a>(value: String, element: &Element) -> Shown<'a> {

@@ -89,7 +89,13 @@ impl Counters {
         self.quote_depth = level + usize::from(open);
         let usual = || match style.lang.as_deref().and_then(|lang| lang.get(..2)) {
             Some("fr") => ["«", "»", "«", "»"],
-            Some("de") => ["„", "“", "‚", "‘"],
+            Some("de" | "cs" | "sk") => ["„", "“", "‚", "‘"],
+            Some("ru" | "uk") => ["«", "»", "„", "“"],
+            Some("it" | "el" | "ca") => ["«", "»", "“", "”"],
+            Some("nb" | "nn" | "no") => ["«", "»", "‘", "’"],
+            Some("pl" | "ro") => ["„", "”", "«", "»"],
+            Some("sv" | "fi") => ["”", "”", "’", "’"],
+            Some("nl") => ["‘", "’", "‘", "’"],
             Some("ja") => ["「", "」", "『", "』"],
             _ => ["“", "”", "‘", "’"],
         };

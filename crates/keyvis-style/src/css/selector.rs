@@ -45,22 +45,18 @@ impl Selectors {
         Some(selectors)
     }
 
+    /// lightningcss counts nothing for `&` and for `:has()`.
     pub fn specificity(&self, selector: &Selector) -> u32 {
-        let inherited = self.parent.as_ref().map_or(0, |parent| parent.specificity);
-        selector.specificity().saturating_add(nestings(selector).saturating_mul(inherited))
+        let highest = |list: &[Selector]| list.iter().map(|inner| self.specificity(inner)).max().unwrap_or(0);
+        let counted = |list: &[Selector]| list.iter().map(Selector::specificity).max().unwrap_or(0);
+        let uncounted = |part: &Component| match part {
+            Component::Nesting => self.parent.as_ref().map_or(0, |parent| parent.specificity),
+            Component::Has(list) => highest(list),
+            Component::Is(list) | Component::Negation(list) => highest(list) - counted(list),
+            _ => 0,
+        };
+        selector.iter_raw_match_order().map(uncounted).fold(selector.specificity(), u32::saturating_add)
     }
-}
-
-/// How many times `&` counts towards a selector's specificity.
-fn nestings(selector: &Selector) -> u32 {
-    let count = |part: &Component| match part {
-        Component::Nesting => 1,
-        Component::Is(list) | Component::Negation(list) | Component::Has(list) => {
-            list.iter().map(nestings).max().unwrap_or(0)
-        }
-        _ => 0,
-    };
-    selector.iter_raw_match_order().map(count).sum()
 }
 
 impl Document {

@@ -22,6 +22,9 @@ fn the_strongest_declaration_wins() {
         "@layer a { p { order: 1 } @layer inner { #x { order: 2 } } }",
         "body { .a { order: 1 } } .a { order: 2 }",
         "body { :is(& > *) { order: 1 } } * { order: 2 }",
+        "body > :has(b) { order: 1 } body > * { order: 2 }",
+        ":not(:has(#y)) { order: 1 } .a.a { order: 2 }",
+        ":has(> .b) { order: 2 } .a { order: 1 }",
         "p { order: 2; @media (width >= 1000px) { order: 1 } }",
         "p { order: 1; order: nonsense }",
         "p { order: 1 } @media print, (max-width: 999px), (prefers-color-scheme: dark) { p { order: 2 } }",
@@ -31,7 +34,7 @@ fn the_strongest_declaration_wins() {
         "P { ORDER: 1 } p:hover { order: 2 }",
     ];
     for css in cases {
-        assert_eq!(page(css, "<p id=x class=a>").style("x").order, 1, "{css}");
+        assert_eq!(page(css, "<p id=x class=a><b class=b>").style("x").order, 1, "{css}");
     }
 }
 
