@@ -57,7 +57,8 @@ pub(crate) enum Subject {
 }
 
 /// How the names of the parts of form controls start.
-const CONTROL_PARTS: [&str; 4] = ["-webkit-slider", "-webkit-progress", "-webkit-meter", "-webkit-color-swatch"];
+const CONTROL_PARTS: [&str; 5] =
+    ["-webkit-slider", "-webkit-progress", "-webkit-meter", "-webkit-color-swatch", "-webkit-calendar-picker"];
 
 impl Subject {
     pub fn of(selector: &Selector) -> Self {

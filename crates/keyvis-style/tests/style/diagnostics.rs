@@ -28,6 +28,7 @@ fn each_kind_of_problem_has_its_code() {
         ("p { color red; top: 0 }", "css_syntax"),
         ("p..a { top: 0 }", "bad_selector"),
         ("p::-webkit-meter-bar { top: 0 }", "unsupported_selector"),
+        ("p::-webkit-calendar-picker-indicator { top: 0 }", "unsupported_selector"),
         ("@counter-style x { symbols: a }", "unsupported_rule"),
         ("@font-face { font-family: A }", "bad_font_face"),
         ("@keyframes k { 0 { top: 0 } }", "bad_keyframe"),
