@@ -352,9 +352,12 @@ impl<'a> BoxTree<'a> {
             self.compute_box(id, measuring, None).size.width
         };
         let width = inputs.available_space.width.is_definite().then(|| crate::fit_content(space, &mut measure))?;
+        if inputs.axis == RequestedAxis::Horizontal {
+            return Some(width);
+        }
         // Even the content's own height is that at the width which the box will have.
         let [_, min, max] = self.styled_sizes(id, inputs.parent_size);
-        Some(if inputs.axis == RequestedAxis::Horizontal { width } else { width.maybe_clamp(min.width, max.width) })
+        Some(width.maybe_clamp(min.width, max.width))
     }
 
     /// A replaced element or form control sized by a percentage may shrink to nothing (CSS Sizing 3, "compressible").

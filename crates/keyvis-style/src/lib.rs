@@ -28,5 +28,6 @@ pub use parse::color::parse_color;
 pub use properties::ComputedStyle;
 pub use reference::supported_css;
 pub use resources::{Access, Loader, Resources, rebase};
+pub use style::cycled;
 pub use tree::*;
 pub use values::*;

@@ -6,8 +6,8 @@ use crate::FontUnits;
 use crate::properties::ComputedStyle;
 use crate::values::*;
 
-/// The entry for a layer, from a list that repeats to cover all layers.
-pub(crate) fn cycled<T: Clone>(list: &[T], index: usize) -> T {
+/// The entry for a layer or an animation, from a list that repeats to cover them all.
+pub fn cycled<T: Clone>(list: &[T], index: usize) -> T {
     list[index % list.len()].clone()
 }
 

@@ -1,7 +1,7 @@
 //! What `set_anim` does to an element's CSS animations.
 
 use keyvis_scene::FillMode;
-use keyvis_style::ComputedStyle;
+use keyvis_style::{ComputedStyle, cycled};
 
 use super::inline::{Declaration, quoted};
 
@@ -18,21 +18,19 @@ pub struct Retiming {
 
 impl Retiming {
     pub fn declarations(self, style: &ComputedStyle) -> Vec<Declaration> {
-        fn nth<T: Copy>(list: &[T], index: usize) -> T {
-            list[index % list.len()]
-        }
         if self == Self::default() || style.animation_name.iter().all(Option::is_none) {
             return Vec::new();
         }
         let shift = self.delay.map_or(0.0, |delay| delay - style.animation_delay[0]);
         let (mut names, mut delays, mut durations) = (Vec::new(), Vec::new(), Vec::new());
         for (index, name) in style.animation_name.iter().enumerate() {
-            let ends = nth(&style.animation_iteration_count, index).is_some();
-            let holds = ends && matches!(nth(&style.animation_fill_mode, index), FillMode::Forwards | FillMode::Both);
+            let ends = cycled(&style.animation_iteration_count, index).is_some();
+            let holds =
+                ends && matches!(cycled(&style.animation_fill_mode, index), FillMode::Forwards | FillMode::Both);
             let stops = if ends { self.finishes } else { self.stops_loops };
-            let duration = self.duration.filter(|_| index == 0).unwrap_or(nth(&style.animation_duration, index));
+            let duration = self.duration.filter(|_| index == 0).unwrap_or(cycled(&style.animation_duration, index));
             let (delay, duration) =
-                if stops { (0.0, 0.0) } else { (nth(&style.animation_delay, index) + shift, duration) };
+                if stops { (0.0, 0.0) } else { (cycled(&style.animation_delay, index) + shift, duration) };
             names.push(name.as_deref().filter(|_| holds || !stops).map_or("none".to_owned(), quoted));
             delays.push(format!("{delay}ms"));
             durations.push(format!("{duration}ms"));

@@ -35,7 +35,8 @@ impl Control {
     fn of(node: &StyledNode) -> Option<Self> {
         let is = |kind: &str| node.attribute("type").is_some_and(|typed| typed.trim().eq_ignore_ascii_case(kind));
         match node.tag() {
-            "progress" | "input" if !node.children.is_empty() && (node.tag() == "progress" || is("range")) => None,
+            // The page styles its parts, which are boxes of their own.
+            tag if !node.children.is_empty() && (tag == "progress" || (tag == "input" && is("range"))) => None,
             "progress" => Some(Self::Progress),
             "meter" => Some(Self::Meter),
             "input" if is("color") => Some(Self::Swatch),
@@ -110,7 +111,8 @@ impl Painter<'_> {
             }
             Control::Progress => bar(rect, rect.height / 2.0, share, accent, needs_dark_track(accent)),
             Control::Meter => {
-                bar(rect, rect.height / 2.0, share, meter[ranges_from_optimum(node)], node.style.dark_scheme)
+                let color = meter[node.element().map_or(0, Element::ranges_from_optimum)];
+                bar(rect, rect.height / 2.0, share, color, node.style.dark_scheme)
             }
             Control::Date | Control::Time => {
                 let (room, em) = (fragment.content_box(), node.style.font_size);
@@ -184,23 +186,6 @@ fn ticked_box(square: Rect, accent: Rgba) -> Vec<Shape> {
         Shape::filled(rounded(square, 2.0), accent),
         Shape::stroked(tick, Stroke::new(behind(accent).into(), 0.16 * square.height)),
     ]
-}
-
-/// `low` and `high` cut a meter's scale into three ranges.
-fn ranges_from_optimum(meter: &StyledNode) -> usize {
-    let number = |name| meter.attribute(name)?.trim().parse::<f32>().ok();
-    let (min, max) = (number("min").unwrap_or(0.0), number("max").unwrap_or(1.0));
-    let (low, high) = (number("low").unwrap_or(min), number("high").unwrap_or(max));
-    let (optimum, value) =
-        (number("optimum").unwrap_or(min.midpoint(max)), number("value").unwrap_or(0.0).min(max).max(min));
-    let beyond = if optimum < low {
-        [value > low, value > high]
-    } else if optimum > high {
-        [value < high, value < low]
-    } else {
-        [value < low, value > high]
-    };
-    beyond.into_iter().filter(|is_beyond| *is_beyond).count()
 }
 
 fn calendar(icon: Rect, ink: Rgba) -> Vec<Shape> {

@@ -337,9 +337,11 @@ proptest! {
         let rgb = pixels(block).map(|pixel| pixel.map(|channel| f32::from(channel) / 255.0));
         let luma = rgb.map(|[r, g, b, _]| 0.2126 * r + 0.7152 * g + 0.0722 * b);
         assert_near(&y, &luma.map(|luma| 16.0 + 219.0 * luma), 0.51);
+        // Only a gentle gradient is dithered.
+        let tolerance = if y.iter().all(|sample| sample.abs_diff(y[0]) <= 8) { 0.98 } else { 0.51 };
         for (plane, channel, range) in [(u, 2, 1.8556), (v, 0, 1.5748)] {
             let sample = |index: usize| [0, 1, 8, 9].map(|step| index / 4 * 16 + index % 4 * 2 + step).map(|at| rgb[at][channel] - luma[at]);
-            assert_near(&plane, &std::array::from_fn::<_, 16, _>(|i| 128.0 + 56.0 * sample(i).iter().sum::<f32>() / range), 0.98);
+            assert_near(&plane, &std::array::from_fn::<_, 16, _>(|i| 128.0 + 56.0 * sample(i).iter().sum::<f32>() / range), tolerance);
         }
     }
 

@@ -61,10 +61,29 @@ impl Element {
     /// How far the value of a slider, a `<progress>` or a `<meter>` is on the way from `min` to `max`.
     pub fn fullness(&self) -> f32 {
         let (default_max, default) = if self.tag == "input" { (100.0, 0.5) } else { (1.0, 0.0) };
-        let number = |name| self.attribute(name)?.trim().parse::<f32>().ok();
-        let (min, max) = (number("min").unwrap_or(0.0), number("max").unwrap_or(default_max));
-        let share = number("value").map(|value| (value - min) / (max - min));
+        let (min, max) = (self.number("min").unwrap_or(0.0), self.number("max").unwrap_or(default_max));
+        let share = self.number("value").map(|value| (value - min) / (max - min));
         share.filter(|share| share.is_finite()).map_or(default, |share| share.clamp(0.0, 1.0))
+    }
+
+    /// `low` and `high` cut the scale of a `<meter>` into three ranges. This is how many its value is from the best.
+    pub fn ranges_from_optimum(&self) -> usize {
+        let (min, max) = (self.number("min").unwrap_or(0.0), self.number("max").unwrap_or(1.0));
+        let (low, high) = (self.number("low").unwrap_or(min), self.number("high").unwrap_or(max));
+        let optimum = self.number("optimum").unwrap_or(min.midpoint(max));
+        let value = self.number("value").unwrap_or(0.0).min(max).max(min);
+        let beyond = if optimum < low {
+            [value > low, value > high]
+        } else if optimum > high {
+            [value < high, value < low]
+        } else {
+            [value < low, value > high]
+        };
+        beyond.into_iter().filter(|is_beyond| *is_beyond).count()
+    }
+
+    fn number(&self, attribute: &str) -> Option<f32> {
+        self.attribute(attribute)?.trim().parse().ok()
     }
 }
 
